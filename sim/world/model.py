@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from inspect import signature
 
 import mesa
 import networkx as nx
@@ -17,10 +18,15 @@ from sim.world.camera import Encounter, HeadCamera
 from sim.world.days import diary_of
 from sim.world.ties import ties_of
 
+# Mesa 3.5 gives nodes places by springs unless told not to, in time that grows with their square.
+NO_LAYOUT = dict.fromkeys({"layout"} & signature(Network).parameters.keys())
+
 
 class World(mesa.Model):
     """An infant among people. Its days follow from the scenario and the repeat alone."""
 
+    # A plain attribute, in place of Mesa 3.5's property for scenarios of its own kind.
+    scenario: Scenario = None  # type: ignore[assignment]
     waking_hours = staticmethod(waking_hours)
 
     def __init__(self, scenario: Scenario, repeat: int = 0, person: type[Person] = Person) -> None:
@@ -32,7 +38,7 @@ class World(mesa.Model):
         self.network = nx.Graph()
         self.network.add_node(INFANT)
         self.network.update(ties_of(scenario, self.luck))
-        self.grid = Network(self.network, random=self.random)
+        self.grid = Network(self.network, random=self.random, **NO_LAYOUT)
         self.infant = Infant(self)
         cast = cast_people(scenario, self.genes)
         self.people: dict[str, Person] = {
