@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import arrays
+from hypothesis.strategies import integers
 
 import sim
 from sim.faces import mesh
@@ -11,7 +14,7 @@ from sim.faces.align import TEMPLATE
 from sim.faces.casting import cast_people, stranger
 from sim.faces.features import FEATURES, HairStyle
 from sim.faces.head import Wardrobe
-from sim.faces.raster import TRIANGLE_MASK, draw_solid
+from sim.faces.raster import TRIANGLE_MASK, draw_bald
 from sim.faces.rendered import posing
 from sim.faces.renderer import Sitting, cameras, render
 from sim.faces.scene import STUDIO, draw_outfit
@@ -62,11 +65,23 @@ def test_a_frontal_face_lands_on_the_arcface_template():
 def test_the_nearer_triangle_wins_and_a_square_has_no_crack():
     square = [[1, 1, 0], [1, 6, 0], [6, 6, 0], [6, 1, 0]]
     screen = np.float32([*square, [0, 0, 1], [0, 3, 1], [3, 0, 1]]).T.copy()
-    pixels = np.zeros((8, 8), np.int32)
-    draw_solid(screen, np.int32([[4, 5, 6], [0, 1, 2], [0, 2, 3]]), 3, pixels)
+    pixels = draw_bald(screen, np.int32([[4, 5, 6], [0, 1, 2], [0, 2, 3]]), 8)
     assert pixels[1:7, 1:7].all()
     assert not pixels[7].any()
     assert (pixels[1, 1] & TRIANGLE_MASK, pixels[5, 2] & TRIANGLE_MASK) == (0, 1)
+
+
+@given(arrays(np.int8, (2, 3), elements=integers(-20, 60)))
+def test_a_triangle_covers_the_pixels_inside_it_wherever_it_lies(corners):
+    x, y = corners + np.float32([[0.31], [0.47]])
+    screen, (rows, columns) = np.float32([x, y, 0 * x]), np.indices((40, 40))
+    sides = [
+        (x[k - 1] - x[k]) * (rows - y[k]) - (y[k - 1] - y[k]) * (columns - x[k]) for k in range(3)
+    ]
+    depth = np.maximum(np.min(sides, axis=0), -np.max(sides, axis=0))
+    covered = draw_bald(screen, np.int32([[0, 1, 2], [0, 2, 1]]), 40) > 0
+    assert covered[depth > 0].all()
+    assert not covered[depth < -1].any()
 
 
 def test_kin_resemble_each_other_by_their_relatedness():

@@ -106,9 +106,7 @@ class MakeHuman:
 
 
 def draw(screen: NDArray, triangles: NDArray, size: int) -> NDArray:
-    pixels = np.zeros((size, size), np.int32)
-    raster.draw_solid(np.ascontiguousarray(screen.T, np.float32), triangles, len(triangles), pixels)
-    return pixels
+    return raster.draw_bald(np.ascontiguousarray(screen.T, np.float32), triangles, size)
 
 
 def sphere(count: int) -> NDArray:

@@ -9,11 +9,10 @@ from scipy.ndimage import gaussian_filter, map_coordinates
 from sim.faces import mesh
 from sim.faces.appearance import ADULT, Appearance
 from sim.faces.features import HairStyle
-from sim.faces.mesh import SKULL_CENTRE, Floats, Part, ramp, unit
-from sim.faces.raster import STRANDS
+from sim.faces.mesh import SKULL_CENTRE, Floats, Ints, Part, ramp, unit
+from sim.faces.raster import LENGTH, STRANDS
 
-STRANDS_PER_LOCK = 16
-KINDS_OF_LOCK = STRANDS // STRANDS_PER_LOCK
+KINDS_OF_LOCK = 16
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,15 @@ CUTS: dict[HairStyle, Cut] = {
 
 
 @cache
-def strands() -> Floats:
-    """Where each strand of a lock starts, where it ends, and how bright it is: [3, strands]."""
+def strands() -> tuple[Ints, Floats]:
+    """Where each strand of each kind of lock starts and ends, and how bright it is."""
     rng = np.random.default_rng(0)
-    edge = np.tile(abs(np.linspace(-1, 1, STRANDS_PER_LOCK)), KINDS_OF_LOCK)
+    edge = np.tile(abs(np.linspace(-1, 1, STRANDS)), KINDS_OF_LOCK)
     start = 0.1 * rng.random(edge.size) * edge
     end = 1 - 0.35 * rng.random(edge.size) * (0.3 + edge)
-    return np.array([start, end, np.exp(0.22 * rng.standard_normal(edge.size))], np.float32)
+    first, last = ((along * LENGTH).round().astype(np.int32) for along in (start, end))
+    tones = np.exp(0.22 * rng.standard_normal(edge.size)).astype(np.float32)
+    return (first << 16 | last).reshape(KINDS_OF_LOCK, STRANDS), tones
 
 
 def hairline(person: Appearance, turn: Floats) -> Floats:
@@ -177,8 +178,8 @@ def locks(centres: Floats, layer: Floats, cut: Cut, rng: np.random.Generator) ->
     across = unit(np.cross(along, outward) + twist * outward)
     points, triangles = mesh.ribbons(centres, across * np.float32(cut.width))
     uv = np.zeros((count, steps, 2, 2), np.float32)
-    first = STRANDS_PER_LOCK * rng.integers(KINDS_OF_LOCK, size=(count, 1, 1))
-    uv[..., 0] = first + np.array([0.01, STRANDS_PER_LOCK - 0.01])
+    first = STRANDS * rng.integers(KINDS_OF_LOCK, size=(count, 1, 1))
+    uv[..., 0] = first + np.array([0.01, STRANDS - 0.01])
     uv[..., 1] = np.linspace(0, 1, steps)[:, None]
     # Inner locks, roots and the hair behind the neck get little light.
     nape = ramp(centres[..., 1], 0.1, -0.6) * ramp(abs(mesh.azimuth(centres)), 1.3, 2.1)

@@ -29,7 +29,7 @@ class Head(NamedTuple):
     material: Ints  # [T]
     triangles: Ints  # [T, 3]
     first_hair: int
-    texture: NDArray[np.uint8]
+    texture: NDArray[np.uint32]
     pigments: Floats  # [material, 3]; the eye's is its iris
     landmarks: Floats  # [3, 5]: the points by which its pictures are aligned
 

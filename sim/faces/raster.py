@@ -1,9 +1,12 @@
 """A depth-buffered triangle rasteriser. OpenGL is missing on most clusters.
 
-Triangles here are a few pixels wide, so time goes on mispredicted branches and not on
-arithmetic. The inner loops therefore have none: a pixel holds one integer, with nearness in the
-high bits and the triangle in the low bits, and drawing takes the maximum.
+Triangles here are a few pixels wide, so a plain one spends its time on mispredicted branches. This
+one draws whole tiles of 4 x 4 pixels, in loops that the compiler turns into vector instructions. A
+pixel holds one integer, with nearness in the high bits and the triangle in the low bits, and
+drawing takes the maximum.
 """
+
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -12,15 +15,24 @@ from numpy.typing import NDArray
 from sim.faces.mesh import Floats, Ints
 
 Pixels = NDArray[np.int32]
+# Numba computes in 64 bits unless told otherwise, and checks each signed index for being negative.
+f32, i32, u32, u64 = np.float32, np.int32, np.uint32, np.uint64
 
 TRIANGLE_BITS = 15
 TRIANGLE_MASK = 2**TRIANGLE_BITS - 1
-LEVELS = np.float32(2**16 / 10)  # per decimetre, for nearness between -5 and 5
-STRANDS = 256
-STRAND_MASK = np.uint32(STRANDS - 1)
+LEVELS = f32(2**16 / 10)  # per decimetre, for nearness between -5 and 5
+OVERLAP = f32(1e-4)  # rounding must not open cracks between triangles
+ROWS, COLUMNS = np.indices((4, 4), f32).reshape(2, -1)  # of a tile's pixels
+STRANDS = 16  # in a lock of hair
+LENGTH = f32(2**15 - 1)  # of a lock, in the whole numbers of `spans`
 
-ZERO, ONE, HUGE = np.float32(0), np.float32(1), np.float32(1e9)
-OVERLAP = np.float32(1e-4)  # rounding must not open cracks between triangles
+# Each triangle on the screen: its first corner, how the barycentric weights of the other two grow
+# with x and y from there, and its tiles. In one record the compiler can see that none overlap.
+LAYOUT = np.dtype(
+    [(name, f32, TRIANGLE_MASK + 17) for name in ("x", "y", "bx", "by", "cx", "cy")]
+    + [(name, i32, TRIANGLE_MASK + 17) for name in ("first", "width", "count", "shown")]
+)
+Layout = Any  # one such record, whose fields Numba reads as attributes
 
 compiled = njit(cache=True, fastmath=True, error_model="numpy")
 inlined = njit(inline="always")
@@ -28,126 +40,147 @@ inlined = njit(inline="always")
 
 @inlined
 def corners(triangles: Ints, t: int | np.uint32) -> tuple[np.uint32, np.uint32, np.uint32]:
-    return np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+    return u32(triangles[t, 0]), u32(triangles[t, 1]), u32(triangles[t, 2])
 
 
 @inlined
 def level(nearness: np.float32) -> np.float32:
-    return (nearness + np.float32(5)) * LEVELS
+    return (nearness + f32(5)) * LEVELS
 
 
 @inlined
-def slopes(screen: Floats, a: np.uint32, b: np.uint32, c: np.uint32) -> tuple:
-    """How the barycentric weights of b and of c grow with x and y, counted from corner a."""
-    bx, by = screen[0, b] - screen[0, a], screen[1, b] - screen[1, a]
-    cx, cy = screen[0, c] - screen[0, a], screen[1, c] - screen[1, a]
-    scale = ONE / (bx * cy - by * cx)
-    return cy * scale, -cx * scale, -by * scale, bx * scale
-
-
-@inlined
-def extent(line: Floats, a: np.uint32, b: np.uint32, c: np.uint32, last: np.float32) -> tuple:
+def extent(a: np.float32, b: np.float32, c: np.float32, last: np.float32) -> tuple:
     """The first and last pixel that a triangle spans along one axis."""
-    low, high = min(line[a], line[b], line[c]), max(line[a], line[b], line[c])
-    return np.ceil(max(low, ZERO)), np.floor(min(high, last))
+    return i32(np.ceil(max(min(a, b, c), f32(0)))), i32(np.floor(min(max(a, b, c), last)))
 
 
 @compiled
-def sift(screen: Floats, triangles: Ints, start: int, stop: int, both: bool, size: int) -> Ints:
-    """The triangles that may cover a pixel and face the camera, or either way if `both`."""
-    xs, ys, last = screen[0], screen[1], np.float32(size - 1)
-    chosen, count = np.empty(stop - start, np.int32), np.uint32(0)
-    for t in range(np.uint32(start), np.uint32(stop)):
+def lay_out(screen: Floats, triangles: Ints, first_hair: int, size: int, on: Layout) -> Ints:
+    """Fill the layout. Returns the triangles that may cover a pixel and face us, or are hair."""
+    xs, ys, last = screen[0], screen[1], f32(size - 1)
+    for t in range(u32(len(triangles))):
         a, b, c = corners(triangles, t)
-        area = (xs[b] - xs[a]) * (ys[c] - ys[a]) - (ys[b] - ys[a]) * (xs[c] - xs[a])
-        (left, right), (top, bottom) = extent(xs, a, b, c, last), extent(ys, a, b, c, last)
-        facing = (area < -OVERLAP) | ((area > OVERLAP) & both)
-        chosen[count] = t
-        count += np.uint32((left <= right) & (top <= bottom) & facing)
-    return chosen[:count]
+        on.x[t], on.bx[t], on.cx[t] = xs[a], xs[b], xs[c]
+        on.y[t], on.by[t], on.cy[t] = ys[a], ys[b], ys[c]
+    for t in range(u32(len(triangles))):
+        left, right = extent(on.x[t], on.bx[t], on.cx[t], last)
+        top, bottom = extent(on.y[t], on.by[t], on.cy[t], last)
+        bx, cx = on.bx[t] - on.x[t], on.cx[t] - on.x[t]
+        by, cy = on.by[t] - on.y[t], on.cy[t] - on.y[t]
+        area = bx * cy - by * cx
+        facing = (area < -OVERLAP) | ((area > OVERLAP) & (t >= u32(first_hair)))
+        scale = f32(1) / (area if facing else f32(1))
+        on.bx[t], on.by[t], on.cx[t], on.cy[t] = cy * scale, -cx * scale, -by * scale, bx * scale
+        on.first[t], on.width[t] = top >> 2 << 16 | left >> 2, (right >> 2) - (left >> 2) + 1
+        drawn = facing & (left <= right) & (top <= bottom)
+        on.count[t] = on.width[t] * ((bottom >> 2) - (top >> 2) + 1) * drawn
+    shown = u32(0)
+    for t in range(u32(len(triangles))):
+        on.shown[shown] = t
+        shown = u32(shown + (on.count[t] > 0))
+    return on.shown[:shown]
+
+
+@inlined
+def between(values: tuple, w1: np.float32, w2: np.float32) -> np.float32:
+    """A value inside a triangle, where its second and third corners have these weights."""
+    return values[0] + w1 * (values[1] - values[0]) + w2 * (values[2] - values[0])
+
+
+@inlined
+def weights(edges: tuple, x: np.float32, y: np.float32) -> tuple[np.float32, np.float32]:
+    ax, ay, bx, by, cx, cy = edges
+    return (x - ax) * bx + (y - ay) * by, (x - ax) * cx + (y - ay) * cy
+
+
+@inlined
+def edges_of(on: Layout, t: np.uint32) -> tuple:
+    return on.x[t], on.y[t], on.bx[t], on.by[t], on.cx[t], on.cy[t]
+
+
+@inlined
+def pixel_of(t: np.uint32, levels: tuple, w1: np.float32, w2: np.float32, shows: Any) -> np.int32:
+    inside = (w1 >= -OVERLAP) & (w2 >= -OVERLAP) & (f32(1) - w1 - w2 >= -OVERLAP)
+    return i32((i32(between(levels, w1, w2)) << TRIANGLE_BITS | t) * (inside & shows))
+
+
+@inlined
+def onward(row: int, column: int, first: int, last: int) -> tuple[int, int]:
+    """The next tile. One loop over rows and columns is only one branch to mispredict."""
+    return row + (column == last), first if column == last else column + 1
+
+
+@inlined
+def is_behind(screen: Floats, v: np.uint32, tiles: Pixels) -> bool:
+    last = f32(4 * len(tiles) - 1)
+    i, j = u32(min(max(screen[1, v], f32(0)), last)), u32(min(max(screen[0, v], f32(0)), last))
+    front = tiles[u32(i >> 2), u32(j >> 2), u32(i % 4 * 4 + j % 4)] >> TRIANGLE_BITS
+    return front > level(screen[2, v] + f32(0.25))
+
+
+@inlined
+def is_hidden(screen: Floats, a: np.uint32, b: np.uint32, c: np.uint32, tiles: Pixels) -> bool:
+    return is_behind(screen, a, tiles) & is_behind(screen, b, tiles) & is_behind(screen, c, tiles)
+
+
+@inlined
+def is_grown(spans: Ints, lock: np.uint32, u: np.float32, v: np.float32) -> np.bool:
+    span = i32(0)
+    for strand in range(STRANDS):  # vector instructions choose faster than they look up
+        own = spans[lock, strand]
+        span = own if i32(i32(u) & (STRANDS - 1)) == strand else span
+    return (v >= f32(i32(span >> 16))) & (v <= f32(i32(span & 0xFFFF)))
+
+
+@inlined
+def untiled(tiles: Pixels) -> Pixels:
+    pixels = np.empty((4 * len(tiles), 4 * len(tiles)), i32)
+    for i in range(u32(len(pixels))):
+        for j in range(u32(len(tiles))):
+            for k in range(u32(4)):
+                pixels[i, u32(4 * j + k)] = tiles[u32(i >> 2), j, u32(i % 4 * 4 + k)]
+    return pixels
 
 
 @compiled
-def draw_solid(screen: Floats, triangles: Ints, stop: int, pixels: Pixels) -> None:
-    """Draw the triangles before `stop`. `screen` [3, V] is column, row and nearness."""
-    xs, ys, zs, last = screen[0], screen[1], screen[2], np.float32(len(pixels) - 1)
-    for t in sift(screen, triangles, 0, stop, False, len(pixels)):
-        a, b, c = corners(triangles, t)
-        (left, right), (top, bottom) = extent(xs, a, b, c, last), extent(ys, a, b, c, last)
-        x1, y1, x2, y2 = slopes(screen, a, b, c)
-        ax, ay, az = xs[a], ys[a], level(zs[a])
-        bz, cz = level(zs[b]) - az, level(zs[c]) - az
-        first, width = np.int32(left), np.int32(right - left + ONE)
-        row, column = np.int64(top), 0
-        for _ in range(width * np.int32(bottom - top + ONE)):
-            x, y = np.float32(first + column) - ax, np.float32(row) - ay
-            w1, w2 = x * x1 + y * y1, x * x2 + y * y2
-            inside = min(w1, w2, ONE - w1 - w2) >= -OVERLAP
-            key = (np.int32(az + w1 * bz + w2 * cz) << TRIANGLE_BITS | t) * inside
-            i, j = np.uint32(row), np.uint32(first + column)
-            pixels[i, j] = max(pixels[i, j], key)
-            wraps = column + 1 == width
-            row, column = row + wraps, (column + 1) * (1 - wraps)
+def draw(
+    screen: Floats, triangles: Ints, first_hair: int, uv: Floats, spans: Ints, on: Layout, size: int
+) -> Pixels:
+    """`screen` [3, V] is column, row and nearness, and `size` is a multiple of 4.
 
-
-@inlined
-def narrow(left: np.float32, right: np.float32, start: np.float32, back: np.float32) -> tuple:
-    """Keep the x at which the weight `start - x / back` is positive."""
-    edge = start * back
-    return max(left, edge if back < 0 else -HUGE), min(right, edge if back > 0 else HUGE)
-
-
-@inlined
-def reciprocal(slope: np.float32) -> np.float32:
-    return -ONE / (slope if abs(slope) > np.float32(1e-7) else np.float32(1e-7))
-
-
-@inlined
-def behind(screen: Floats, v: np.uint32, pixels: Pixels) -> bool:
-    last = np.float32(len(pixels) - 1)
-    i, j = min(max(screen[1, v], ZERO), last), min(max(screen[0, v], ZERO), last)
-    front = pixels[np.uint32(i), np.uint32(j)] >> TRIANGLE_BITS
-    return front > level(screen[2, v] + np.float32(0.25))
-
-
-@compiled
-def draw_hair(
-    screen: Floats, triangles: Ints, start: int, uv: Floats, strands: Floats, pixels: Pixels
-) -> None:
-    """Draw the triangles from `start` on, which are long and thin, and cut into strands.
-
-    Strand int(u) exists only where v lies between its entries in rows 0 and 1 of `strands`.
+    Hair is cut into strands. Strand int(u) exists only where v lies in its entry of `spans`
+    [lock, strand], whose start is in the high 16 bits and whose end is in the low ones.
     """
-    xs, ys, zs, last = screen[0], screen[1], screen[2], np.float32(len(pixels) - 1)
-    for t in sift(screen, triangles, start, len(triangles), True, len(pixels)):
-        a, b, c = corners(triangles, t)
-        if behind(screen, a, pixels) & behind(screen, b, pixels) & behind(screen, c, pixels):
-            continue
-        top, bottom = extent(ys, a, b, c, last)
-        x1, y1, x2, y2 = slopes(screen, a, b, c)
-        back0, back1, back2 = reciprocal(-x1 - x2), reciprocal(x1), reciprocal(x2)
-        ax, ay, az, au, av = xs[a], ys[a], level(zs[a]), uv[a, 0], uv[a, 1]
-        bz, bu, bv = level(zs[b]) - az, uv[b, 0] - au, uv[b, 1] - av
-        cz, cu, cv = level(zs[c]) - az, uv[c, 0] - au, uv[c, 1] - av
-        for i in range(np.uint32(top), np.uint32(bottom + ONE)):
-            y = np.float32(i) - ay
-            left, right = narrow(-ax, last - ax, ONE - y * y1 - y * y2, back0)
-            left, right = narrow(left, right, y * y1, back1)
-            left, right = narrow(left, right, y * y2, back2)
-            left, right = min(ax + left, last + ONE), max(ax + right, -ONE)
-            for j in range(np.uint32(np.ceil(left)), np.uint32(np.floor(right) + ONE)):
-                x = np.float32(j) - ax
-                w1, w2 = x * x1 + y * y1, x * x2 + y * y2
-                strand, v = np.uint32(au + w1 * bu + w2 * cu) & STRAND_MASK, av + w1 * bv + w2 * cv
-                grown = (v >= strands[0, strand]) & (v <= strands[1, strand])
-                key = (np.int32(az + w1 * bz + w2 * cz) << TRIANGLE_BITS | t) * grown
-                pixels[i, j] = max(pixels[i, j], key)
+    room = np.zeros(size * size + 16, i32)
+    start = -np.int64(room.ctypes.data) % 64 // 4  # so that each tile is one line of the cache
+    tiles, zs = room[start : start + size * size].reshape(size // 4, size // 4, 16), screen[2]
+    for number in lay_out(screen, triangles, first_hair, size, on):
+        t = u32(number)
+        (a, b, c), edges = corners(triangles, t), edges_of(on, t)
+        levels = level(zs[a]), level(zs[b]), level(zs[c])
+        row, column = on.first[t] >> 16, on.first[t] & 0xFFFF
+        first, last = column, column + on.width[t] - 1
+        if t < first_hair:
+            for _ in range(on.count[t]):
+                i, j = u32(row), u32(column)
+                for k in range(u32(16)):
+                    w1, w2 = weights(edges, f32(4 * column) + COLUMNS[k], f32(4 * row) + ROWS[k])
+                    tiles[i, j, k] = max(tiles[i, j, k], pixel_of(t, levels, w1, w2, True))
+                row, column = onward(row, column, first, last)
+        elif not is_hidden(screen, a, b, c, tiles):
+            us, lock = (uv[a, 0], uv[b, 0], uv[c, 0]), u32(u32(uv[a, 0]) // STRANDS)
+            vs = uv[a, 1] * LENGTH, uv[b, 1] * LENGTH, uv[c, 1] * LENGTH
+            for _ in range(on.count[t]):
+                i, j = u32(row), u32(column)
+                for k in range(u32(16)):
+                    w1, w2 = weights(edges, f32(4 * column) + COLUMNS[k], f32(4 * row) + ROWS[k])
+                    grown = is_grown(spans, lock, between(us, w1, w2), between(vs, w1, w2))
+                    tiles[i, j, k] = max(tiles[i, j, k], pixel_of(t, levels, w1, w2, grown))
+                row, column = onward(row, column, first, last)
+    return untiled(tiles)
 
 
-@inlined
-def weights_at(screen: Floats, a: np.uint32, b: np.uint32, c: np.uint32, i: int, j: int) -> tuple:
-    """The barycentric weights of a triangle's corners at row i and column j."""
-    x1, y1, x2, y2 = slopes(screen, a, b, c)
-    x, y = np.float32(j) - screen[0, a], np.float32(i) - screen[1, a]
-    w1, w2 = x * x1 + y * y1, x * x2 + y * y2
-    return ONE - w1 - w2, w1, w2
+def draw_bald(screen: Floats, triangles: Ints, size: int) -> Pixels:
+    """The same for a mesh that has no hair."""
+    uv, spans, (layout,) = np.zeros((0, 2), f32), np.zeros((0, STRANDS), i32), np.empty(1, LAYOUT)
+    return draw(screen, triangles, len(triangles), uv, spans, layout, size)

@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from sim.faces import mesh, shading
+from sim.faces import mesh
 from sim.faces.align import to_template
+from sim.faces.developing import develop
 from sim.faces.hair import strands
 from sim.faces.head import Head
 from sim.faces.mesh import Floats, unit
-from sim.faces.raster import draw_hair, draw_solid
+from sim.faces.raster import LAYOUT, draw
 from sim.faces.scene import Outfit, Scene
+from sim.faces.shading import LARGEST, SURFACES, light_up, look_up
 from sim.faces.track import Track
+from sim.faces.vertices import blend, illuminate, project
 
 LANDMARK_ERROR = 0.015  # decimetres; a detector never finds the landmarks exactly
 NEAREST = 2.5  # decimetres; any closer and the shoulders would pass the camera
@@ -32,7 +35,8 @@ class Sitting(NamedTuple):
 
 @cache
 def grains(size: int) -> Floats:
-    return 1.5 * np.random.default_rng(0).standard_normal((GRAINS, size, size, 3), np.float32)
+    noise = np.random.default_rng(0).standard_normal((GRAINS, size, size, 3), np.float32)
+    return np.ascontiguousarray(1.5 * noise.transpose(0, 3, 1, 2))
 
 
 @cache
@@ -65,6 +69,8 @@ def render(
 
     A `zoom` under 1 shows more than the aligned crop.
     """
+    if size > LARGEST or size % 2:  # the compiled stages check no bounds
+        raise ValueError(f"a frame's size must be even and at most {LARGEST}, and not {size}")
     base, count, samples = mesh.base_head(), len(track), 2 * size
     turns = Rotation.from_euler("YXZ", track.angles * [1, -1, 1], degrees=True).as_matrix()
     errors = rng.normal(0, LANDMARK_ERROR, (count, 3, 5))
@@ -80,22 +86,21 @@ def render(
     pan = rng.normal(0, 0.2, (count, 2))[track.run] + track.angles[:, :2] / 150
     gaze, pan = gaze.astype(np.float32), pan.astype(np.float32)
 
-    picture = np.empty((size, size, 4), np.float32)
+    (layout,), (surfaces,) = np.empty(1, LAYOUT), np.empty(1, SURFACES)
+    spans, tones = strands()
     frames = np.empty((count, size, size, 3), np.uint8)
     for f, grain in enumerate(rng.integers(GRAINS, size=count)):
         head, scene, outfit = sittings[f % len(sittings)]
         screen, lighting = np.empty((2, 3, len(head.uv)), np.float32)
         vertices, reached = head.vertices.copy(), head.openness.copy()
         for rows, total in zip(expression_rows(), vertices, strict=True):
-            shading.blend(rows, expression[f], total)
+            blend(rows, expression[f], total)
         reached[: len(base.uv)] = 0
-        shading.blend(base.visibility, near_light[f], reached)
-        shading.project(vertices, camera[f], screen)
-        shading.illuminate(vertices, reached, head.openness, axes[f], lighting)
-        pixels = np.zeros((samples, samples), np.int32)
-        draw_solid(screen, head.triangles, head.first_hair, pixels)
-        draw_hair(screen, head.triangles, head.first_hair, head.uv, strands(), pixels)
-        paint = (head, scene, outfit, strands(), base.mouth, gaze[f], axes[f], lighting)
-        shading.shade(*paint, screen, pixels, picture)
-        shading.develop(picture, scene, pan[f], grains(size)[grain], frames[f])
+        blend(base.visibility, near_light[f], reached)
+        project(vertices, camera[f], screen)
+        illuminate(vertices, reached, head.openness, axes[f], lighting)
+        pixels = draw(screen, head.triangles, head.first_hair, head.uv, spans, layout, samples)
+        look_up(head, tones, base.mouth, gaze[f], axes[f], lighting, layout, pixels, surfaces)
+        picture = light_up(scene, outfit, head.first_hair, pixels, surfaces)
+        develop(picture, scene, pan[f], grains(size)[grain], frames[f])
     return frames

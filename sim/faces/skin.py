@@ -90,8 +90,8 @@ def brows(person: Appearance, face: Canvas) -> Floats:
     return density * np.float32(np.interp(person.age, [0, 14, 55, 85], [0.4, 0.88, 0.85, 0.6]))
 
 
-def paint_skin(person: Appearance) -> NDArray[np.uint8]:
-    """The texture [TEXELS, TEXELS, 4]: sRGB, and how glossy the surface is."""
+def paint_skin(person: Appearance) -> NDArray[np.uint32]:
+    """The texture [TEXELS, TEXELS]. From the lowest, its bytes are sRGB and how glossy it is."""
     face, features, rng = canvas(), person.features, person.details.rng("skin")
     grain, specks, blotches = (
         np.roll(noise, rng.integers(mesh.TEXELS, size=2), (0, 1)) for noise in face.noises
@@ -141,4 +141,4 @@ def paint_skin(person: Appearance) -> NDArray[np.uint8]:
         scalp *= 0.7 * ramp(face.y, 0.62, 0.3)
     cover(scalp * np.float32(0.88 if person.hair == "cropped" else 1), 0.7 * hair_colour(person))
     layers = np.stack([*np.sqrt(colour), gloss], axis=-1)
-    return (255 * layers.clip(0, 1)).astype(np.uint8)
+    return (255 * layers.clip(0, 1)).astype(np.uint8).view("<u4")[..., 0]
