@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from models.arrays import LUMA
 from models.hardware import Hardware
 
 # Standard deviations. The warp is about a face detector's error, and the colours are about as
@@ -15,7 +16,6 @@ TURN, ZOOM, STRETCH, SHIFT = 0.06, 0.06, 0.02, 0.04
 SATURATION, CAST, SIDE_LIGHT, TONE = 0.5, 0.1, 0.25, 0.6
 BLUR = (-0.15, 0.3)  # how much each pixel takes from a neighbour; below 0 sharpens
 GREY = 0.2  # the share of images that lose their colour
-LUMA = np.array([0.299, 0.587, 0.114])
 
 
 @cache

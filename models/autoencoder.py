@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from models.arrays import Vectors
 from models.augment import augment
-from models.hardware import Hardware, Vectors, as_frames, as_images, check_finite
+from models.hardware import Hardware, as_frames, as_images, check_finite
 from models.networks import autoencoder_networks
 from models.settings import AutoencoderSettings
 
@@ -18,8 +19,8 @@ class Autoencoder:
     def __init__(self, settings: AutoencoderSettings, size: int, seed: int, hardware: Hardware):
         self.settings, self.hardware = settings, hardware
         with hardware.seeded(seed):
-            self.network = autoencoder_networks(settings, size).eval()
-        self.network.to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+            self.network = autoencoder_networks(settings, size)
+        hardware.hold(self.network)
         self.encoder, self.decoder = self.network
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), fused=True)
         self.updates = 0

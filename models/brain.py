@@ -11,11 +11,12 @@ import torch
 from torch import Tensor
 
 from models.albums import Album, Scrapbook
+from models.arrays import Frames, Vectors
 from models.autoencoder import Autoencoder
 from models.bookmark import Bookmark
 from models.draw import Draw
 from models.embedder import Embedder
-from models.hardware import Frames, Hardware, Vectors
+from models.hardware import Hardware
 from models.memory import Index, Memory, is_within
 from models.past import Past
 from models.replay import Replay, replay_bytes

@@ -58,7 +58,5 @@ class Draw:
         if self.past and not fresh.all():
             frames.append(self.past.recall(people[~fresh], rng))
         classes = np.searchsorted(self.classes, np.hstack([people[fresh], people[~fresh]]))
-        batch = torch.cat(frames)
-        return self.vary(batch, rng, self.hardware) if self.vary else batch, self.hardware.tensor(
-            classes
-        )
+        batch = self.vary(torch.cat(frames), rng, self.hardware) if self.vary else torch.cat(frames)
+        return batch, self.hardware.tensor(classes)

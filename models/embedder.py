@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.arrays import Frames, Vectors
 from models.augment import augment
 from models.bookmark import Bookmark
 from models.draw import Draw
-from models.hardware import Frames, Hardware, Vectors, as_images, check_finite
+from models.hardware import Hardware, as_images, check_finite
 from models.losses import arcface_logits, cosines, focal_loss
 from models.networks import early_layers, embedder_network
 from models.roughen import roughen
@@ -41,7 +42,7 @@ class Embedder:
         self.settings, self.hardware = settings, hardware
         with hardware.seeded(seed):
             self.network, dimensions = embedder_network(settings, size)
-        self.network.eval().to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        hardware.hold(self.network)
         self.centres = nn.Parameter(torch.empty(0, dimensions, device=hardware.device))
         sgd = partial(torch.optim.SGD, momentum=settings.momentum)
         kind = torch.optim.AdamW if settings.optimiser == "adamw" else sgd

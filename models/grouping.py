@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from models.hardware import Vectors
+from models.arrays import Vectors
 from models.settings import GroupingSettings
 
 Person = list[int]  # the numbers of their tracks, oldest first

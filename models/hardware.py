@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
-Frames = NDArray[np.uint8]  # [frames, height, width, RGB]
-Vectors = NDArray[np.float32]  # [frames, numbers]
+from models.arrays import Frames
 
 PIXELS_AT_ONCE = 128 * 48 * 48  # keeps a forward pass within the processor's cache
 
@@ -41,6 +39,10 @@ class Hardware:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+
+    def hold(self, network: nn.Module) -> None:
+        """Move a network here, at rest, and in the layout in which convolutions are fastest."""
+        network.eval().to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def tensor(self, array: np.ndarray) -> Tensor:
         kind = np.float32 if array.dtype.kind == "f" else array.dtype

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.hardware import Vectors
+from models.arrays import Vectors
 from models.prototypes import Prototypes, as_tensors, cluster, from_tensors
 from models.settings import MemorySettings
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.augment import LUMA
+from models.arrays import LUMA
 from models.backbones import BUILT_IN, OWN
 from models.settings import AutoencoderSettings, EmbedderSettings
 

@@ -10,7 +10,7 @@ from sklearn import config_context
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.preprocessing import normalize
 
-from models.hardware import Vectors
+from models.arrays import Vectors
 from models.settings import ClusterSettings
 
 
@@ -76,10 +76,8 @@ def agglomerate(members: Prototypes, most: int, within: float) -> np.ndarray:
         distances *= 2 * np.outer(counts, counts) / np.add.outer(counts, counts)
         tree = AgglomerativeClustering(most, metric="precomputed", linkage="average")
         if within:
-            labels = tree.set_params(n_clusters=None, distance_threshold=within).fit_predict(
-                distances
-            )
-            if labels.max() < most:
+            tree.set_params(n_clusters=None, distance_threshold=within)
+            if (labels := tree.fit_predict(distances)).max() < most:
                 return labels
             tree.set_params(n_clusters=most, distance_threshold=None)
         return tree.fit_predict(distances)

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from models.arrays import Vectors
 from models.autoencoder import Autoencoder
-from models.hardware import Vectors
 from models.networks import autoencoder_networks, code_length
 from models.prototypes import Prototypes, as_tensors, cluster, from_tensors
 from models.settings import BrainSettings, ReplaySettings

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.augment import LUMA
+from models.arrays import LUMA
 from models.hardware import Hardware
 
 FILTER = 0.1  # the SD of each weight of a random 5 x 5 filter

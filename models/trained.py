@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.hardware import Frames, Hardware, Vectors
+from models.arrays import Frames, Vectors
+from models.hardware import Hardware
 from models.networks import BODY, embedder_network
 from models.settings import EmbedderSettings
 
@@ -28,12 +29,11 @@ class TrainedEmbedder:
         # Further weights, such as those of a layer of classes, are not needed.
         if missing := part.load_state_dict(weights, strict=False).missing_keys:
             raise ValueError(f"it has no weights for {settings.backbone}'s {missing[0]}")
-        self.network.eval().to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        hardware.hold(self.network)
 
     @classmethod
-    def of_run(cls, file: Path, hardware: Hardware) -> "TrainedEmbedder":
+    def of_run(cls, saved: dict[str, Any], hardware: Hardware) -> "TrainedEmbedder":
         """From the brain.pt that a run leaves."""
-        saved = read(file)
         if "embedder_settings" not in saved:
             raise ValueError("it is not a run's brain.pt, so give its `backbone` and `size` too")
         settings = EmbedderSettings.model_validate(saved["embedder_settings"])
@@ -41,10 +41,9 @@ class TrainedEmbedder:
 
     @classmethod
     def of_state_dict(
-        cls, file: Path, backbone: str, size: int, hardware: Hardware
+        cls, saved: dict[str, Any], backbone: str, size: int, hardware: Hardware
     ) -> "TrainedEmbedder":
         """From a backbone's own state dict, also as DataParallel and training scripts save it."""
-        saved = read(file)
         weights = saved.get("state_dict", saved)
         weights = {name.replace("module.", ""): value for name, value in weights.items()}
         return cls(EmbedderSettings(backbone=backbone), size, weights, hardware, body_only=True)

@@ -7,11 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from models.arrays import Frames
 from models.augment import swap_surrounds
 from models.brain import Brain
 from models.draw import Draw
 from models.grouping import ESTABLISHED, Person, regroup, spare
-from models.hardware import Frames, Hardware
+from models.hardware import Hardware
 from models.past import Past
 from models.prototypes import Prototypes, as_tensors, from_tensors
 from models.settings import BrainSettings

@@ -47,3 +47,9 @@ def suggest(wrong: object, valid: Iterable[str]) -> str:
     close = get_close_matches(str(wrong).casefold(), names, n=1)
     guess = f"Did you mean '{names[close[0]]}'? " if close else ""
     return f"{guess}The choices are: {listing(names.values())}."
+
+
+def check_arms(named: Iterable[str], arms: list[str]) -> None:
+    for arm in named:
+        if arm not in arms:
+            raise UserError(f"There is no arm '{arm}'. {suggest(arm, arms)}")

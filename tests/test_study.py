@@ -17,7 +17,7 @@ from conftest import FAMILY, command, simulate
 import sim
 from sim.cli import main
 from sim.files import locked
-from sim.scenario.expansion import TAKEN
+from sim.scenario.layers import TAKEN
 
 MODES = ("replay", "naive", "batch", "rehearsal")
 STUDY = (

@@ -1,6 +1,5 @@
 """Decode many pictures once, into one memory-mapped file in the user's own cache."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -13,10 +12,10 @@ from filelock import FileLock
 from PIL import Image
 from platformdirs import user_cache_path
 
-from models.fingerprints import fingerprints
+from models.arrays import Frames
+from models.fingerprints import digest, fingerprints
 from sim.errors import UserError
 from sim.faces.images import BrokenPicture, NotAPicture, open_picture
-from sim.faces.source import Frames
 from sim.files import replacing, write_text
 
 VERSION = 1  # raise it whenever the same file would decode to a different face
@@ -29,10 +28,6 @@ Crop = Callable[[Image.Image, int], Image.Image]
 class Decoded(NamedTuple):
     frames: Frames  # one for each file, in order
     prints: list[int | None]  # of each frame's pixels; None where the file is not a picture
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
 
 
 def cache_folder(kind: str) -> Path:

@@ -10,13 +10,14 @@ from weakref import WeakSet
 import numpy as np
 from filelock import FileLock, Timeout
 
+from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.casting import diet_member
 from sim.faces.head import OCCASIONS
 from sim.faces.rendered import RenderedFaces
 from sim.faces.renderer import Sitting, render
 from sim.faces.scene import draw_outfit, draw_scene
-from sim.faces.source import Frames, Pool
+from sim.faces.source import Pool
 from sim.faces.track import TEST_VIEW, film
 from sim.files import replacing
 from sim.scenario.schema import Scenario

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from scipy.optimize import brentq
 
+from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.features import Sex
 from sim.faces.head import Wardrobe
-from sim.faces.source import Frames
 from sim.faces.studio import photograph, sitter
 from sim.scenario.schema import Faces
 from sim.streams import Stream

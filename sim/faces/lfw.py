@@ -6,11 +6,12 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 from PIL import Image
 
+from models.arrays import Frames
+from models.fingerprints import digest
 from sim.errors import UserError, listing
 from sim.faces.align import to_template
-from sim.faces.cache import decode, digest
+from sim.faces.cache import decode
 from sim.faces.images import central_square
-from sim.faces.source import Frames
 from sim.files import read_text
 
 # Where scikit-learn and the original archives put the people's folders.

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from models.arrays import Frames
+from models.fingerprints import digest
 from sim.errors import UserError, listing
-from sim.faces.cache import decode, digest
+from sim.faces.cache import decode
 from sim.faces.images import central_square, entries, files_under
 from sim.faces.kinds import Kind
 from sim.faces.labels import Label, read_labels
-from sim.faces.source import Frames
 from sim.scenario.schema import Faces
 from sim.scenario.units import tidy
 from sim.streams import Stream

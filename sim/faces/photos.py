@@ -5,10 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
+from models.arrays import Frames
 from sim.errors import UserError, listing
 from sim.faces.kinds import ANYONE, Kind
 from sim.faces.library import Library, Photo
-from sim.faces.source import FaceSource, Frames, Lineup
+from sim.faces.source import FaceSource, Lineup
 from sim.faces.track import TEST_VIEW, Track, View
 from sim.scenario.looks import AS_BORN, Look
 from sim.scenario.units import as_text, spelling

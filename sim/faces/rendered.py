@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.casting import stranger
 from sim.faces.features import ANCESTRIES, EXPRESSIONS
@@ -13,7 +14,7 @@ from sim.faces.head import OCCASIONS, Wardrobe
 from sim.faces.kinds import ANYONE, Kind
 from sim.faces.renderer import Sitting, render
 from sim.faces.scene import STUDIO, draw_outfit, draw_scene
-from sim.faces.source import Frames, Lineup
+from sim.faces.source import Lineup
 from sim.faces.track import POOL_VIEW, TEST_VIEW, Track, View, film
 from sim.scenario.looks import AS_BORN, Look
 from sim.scenario.people import Person

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from models.arrays import Frames
 from sim.faces.kinds import Kind
 from sim.streams import Stream
 
 if TYPE_CHECKING:
     from sim.faces.track import Track, View
     from sim.scenario.looks import Look
-
-Frames = NDArray[np.uint8]  # [frames, size, size, RGB]
 
 
 @dataclass(frozen=True)

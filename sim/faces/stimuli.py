@@ -5,10 +5,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from models.arrays import Frames
+from models.fingerprints import digest
 from sim.errors import UserError, listing
-from sim.faces.cache import decode, digest
+from sim.faces.cache import decode
 from sim.faces.images import central_square, files_under
-from sim.faces.source import Frames
 from sim.scenario.units import tidy
 
 Labelled = dict[tuple[str, ...], Frames]  # by each file's folders and its name, without the ending

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.casting import stranger
 from sim.faces.features import Sex
@@ -11,7 +12,6 @@ from sim.faces.head import OCCASIONS, Wardrobe
 from sim.faces.mesh import unit
 from sim.faces.renderer import Sitting, render
 from sim.faces.scene import STUDIO, draw_outfit
-from sim.faces.source import Frames
 from sim.faces.track import View, film
 from sim.scenario.looks import Look
 from sim.scenario.people import Person

@@ -1,6 +1,6 @@
 """What every probe has: a type, a timetable, and rows of results."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from sim.scenario.looks import Look, Viewing
 from sim.scenario.units import Days, Unit, as_list, exact_days, lower
 
 if TYPE_CHECKING:
-    from sim.faces.source import Frames
+    from models.arrays import Frames
     from sim.probes.lab import Lab
 
 PROBES: dict[str, type["Probe"]] = {}
@@ -121,3 +121,10 @@ def make_probe(value: Any) -> Any:
 def condition(*parts: str) -> str:
     """A measure and its floor as one condition: `two_way/pixels`, `two_way`, `pixels` or none."""
     return "/".join(filter(None, parts))
+
+
+def probe_and_condition(name: str, probes: Collection[str]) -> tuple[str, str]:
+    """Split PROBE/CONDITION as users write it. Either part may have a slash of its own."""
+    owners = [probe for probe in probes if f"{name}/".startswith(f"{probe}/")]
+    probe = max(owners, key=len, default=name.partition("/")[0])
+    return probe, name[len(probe) + 1 :]

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.preprocessing import normalize
 
+from models.arrays import Frames, Vectors
 from models.brain import Brain
 from models.embedder import Embedder
-from models.hardware import Vectors
 from models.memory import Index, Memory, is_within
 from sim.faces.kinds import ANYONE, Kind
-from sim.faces.source import FaceSource, Frames, Lineup
+from sim.faces.source import FaceSource, Lineup
 from sim.faces.track import TEST_VIEW, View
 from sim.probes.base import Probe, Row, Trials
 from sim.probes.pairs import Verdict, pair_trials, verdict

@@ -13,7 +13,7 @@ from sim.probes.strangers import Strangers
 from sim.scenario.units import Names
 
 if TYPE_CHECKING:
-    from sim.faces.source import Frames
+    from models.arrays import Frames
     from sim.probes.lab import Lab
 
 

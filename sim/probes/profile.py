@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 
+from models.arrays import Frames
 from sim.errors import UserError
 from sim.faces.features import Sex
-from sim.faces.source import Frames
 from sim.probes.base import Probe, Row, condition, make_probe
 from sim.scenario.units import AnyCase, as_text, spelling
 from sim.streams import Stream

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.faces.source import Frames
+from models.arrays import Frames
 from sim.probes.base import Probe, Row, condition
 from sim.streams import Stream
 

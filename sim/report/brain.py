@@ -38,7 +38,7 @@ class TrainedBrain:
     def __init__(self, file: Path) -> None:
         try:
             saved = read(file)
-            self.embedder = TrainedEmbedder.of_run(file, Hardware.find("cpu"))
+            self.embedder = TrainedEmbedder.of_run(saved, Hardware.find("cpu"))
         except ValueError as error:
             raise UserError(f"{file}: {error}") from None
         self.people: list[str] = saved["people"]

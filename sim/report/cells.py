@@ -17,10 +17,7 @@ PAPERS_TOTAL = 10_000  # images
 
 def with_series(results: Results, table: pd.DataFrame) -> pd.DataFrame:
     """`table` with `series`: its arm and its place in the sweep, apart from the diet's size."""
-    series = table["arm"].astype(str)
-    for key in (key for key in results.swept if key not in GRID):
-        series += f", {key.removeprefix('brain.')} = " + table[key].astype(str)
-    return table.assign(series=series)
+    return table.assign(series=results.labelled(table, without=GRID)["variant"])
 
 
 def by_cell(results: Results, probe: str, condition: str = "") -> pd.DataFrame:

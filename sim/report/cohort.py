@@ -1,6 +1,7 @@
 """Relate what was drawn for each repeat to how its infant ended."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,9 @@ from scipy import stats
 from sim.probes.base import condition
 from sim.report.results import Results
 from sim.report.statistics import NOTHING
-from sim.report.style import GREY, MARKERS, colour
+from sim.report.style import GREY, MARKERS, Legend, colour
 from sim.report.summary import last_day
-from sim.report.trajectories import FLOOR_LINES, Legend
+from sim.report.trajectories import FLOOR_LINES
 
 FEWEST = 3  # repeats
 
@@ -30,17 +31,22 @@ def has_a_slope(rows: pd.DataFrame) -> bool:
     return is_number and len(rows) >= FEWEST and min(rows["x"].std(), rows["value"].std()) > NOTHING
 
 
+def fitted(rows: pd.DataFrame) -> tuple[Any, float]:
+    """SciPy's straight line, and half the width of the 95% interval of its slope."""
+    line = stats.linregress(rows["x"], rows["value"])
+    return line, stats.t.ppf(0.975, len(rows) - 2) * line.stderr
+
+
 def relations(results: Results) -> pd.DataFrame:
     """A straight line through each probe's main figure, against each number that was drawn."""
     found = []
     for probe, key in product(results.about["probes"], results.about["sampled"]):
         for _, rows in outcomes(results, probe, "", key).groupby("variant", sort=False):
             if has_a_slope(rows):
-                line, n = stats.linregress(rows["x"], rows["value"]), len(rows)
-                half = stats.t.ppf(0.975, n - 2) * line.stderr
+                line, half = fitted(rows)
                 found.append(
                     {"probe": probe, **rows.iloc[0][["arm", *results.swept]].to_dict()}
-                    | {"sampled": key, "repeats": n, "slope": line.slope}
+                    | {"sampled": key, "repeats": len(rows), "slope": line.slope}
                     | {"low": line.slope - half, "high": line.slope + half}
                     | {"intercept": line.intercept, "r": line.rvalue, "p": line.pvalue}
                 )
@@ -57,10 +63,9 @@ def draw_cohort(axes: Axes, results: Results, probe: str, measure: str, point: s
         mark = MARKERS[index % len(MARKERS)]
         legend[arm] = axes.plot(own["x"], own["value"], mark, c=shade, ms=3, alpha=0.55, mew=0)[0]
         if has_a_slope(own):
-            line, n = stats.linregress(own["x"], own["value"]), len(own)
-            xs = np.linspace(own["x"].min(), own["x"].max())
-            error = line.stderr * np.sqrt(own["x"].var(ddof=0) + (xs - own["x"].mean()) ** 2)
-            ys, half = line.intercept + line.slope * xs, stats.t.ppf(0.975, n - 2) * error
+            (line, of_slope), xs = fitted(own), np.linspace(own["x"].min(), own["x"].max())
+            ys = line.intercept + line.slope * xs
+            half = of_slope * np.sqrt(own["x"].var(ddof=0) + (xs - own["x"].mean()) ** 2)
             axes.fill_between(xs, ys - half, ys + half, color=shade, alpha=0.16, lw=0)
             axes.plot(xs, ys, c=shade)
     for floor, dashes in FLOOR_LINES.items():

@@ -12,8 +12,17 @@ from sim.probes.base import condition
 from sim.report import cells
 from sim.report.results import Results
 from sim.report.statistics import interval
-from sim.report.style import COLOURS, GREY, MOST_PANELS, Plate, panels
-from sim.report.trajectories import FLOOR_LINES, Legend
+from sim.report.style import (
+    COLOURS,
+    GREY,
+    MOST_PANELS,
+    Legend,
+    Plate,
+    add_legend,
+    on_two_lines,
+    panels,
+)
+from sim.report.trajectories import FLOOR_LINES
 
 BASELINES = {"to_pixels": "Distance to the pixels", "to_reference": "Distance to the reference"}
 
@@ -68,8 +77,8 @@ def accuracy(results: Results) -> Iterator[Plate]:
             legend |= draw_levels(panel, results, probe, "", [series])
             panel.set_title(str(series) * (len(groups) > 1))
         for left in axes[::3]:
-            left.set_ylabel(about["label"].replace(" (", "\n("))
-        figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+            left.set_ylabel(on_two_lines(about["label"]))
+        add_legend(figure, legend)
         bars = " Bars are 95% intervals over repeats." * (results.runs["repeat"].nunique() > 1)
         caption = f"{about['label']} after each diet, from the probe '{probe}'.{bars}"
         yield Plate(probe, f"{caption} Broken lines are floors.", figure)
@@ -99,7 +108,7 @@ def regressions(results: Results) -> Iterator[Plate]:
                 ylabel=short_label(results, line["outcome"]),
                 title=f"Adjusted R² = {line['r2_adjusted']:.2f}",
             )
-        figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+        add_legend(figure, legend)
         caption = (
             f"What sensitivity to features predicts ({series}). Each dot is a diet, and larger "
             "dots have more images of each person."
@@ -132,6 +141,6 @@ def equal_totals(results: Results) -> Iterator[Plate]:
         if results.about["probes"][probe]["is_share"]:
             panel.set_ylim(0.5 * (results.about["probes"][probe]["type"] != "recognition"), 1.02)
     if len(legend) > 1:
-        figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+        add_legend(figure, legend)
     caption = f"The diets that have {total:,} images in all, as people x images of each."
     yield Plate("equal totals", caption, figure)

@@ -9,17 +9,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sim.probes.base import HUMAN, condition
+from sim.probes.base import HUMAN, condition, probe_and_condition
 from sim.report.cohort import draw_cohort
 from sim.report.results import Results
 from sim.report.statistics import interval
-from sim.report.style import GREY, MARKERS, Plate, colour
+from sim.report.style import GREY, MARKERS, Legend, Plate, add_legend, colour, on_two_lines
 from sim.report.summary import last_day
 from sim.report.trajectories import (
     FLOOR_LINES,
     PANELS,
     STAR,
-    Legend,
     draw_arms,
     draw_floors,
     mark_events,
@@ -36,7 +35,7 @@ def main_figure(results: Results) -> Iterator[Plate]:
     swept = {key: values for key, values in results.about["swept"].items() if key != across}
     others = replace(results, about=results.about | {"swept": swept})
     points = others.labelled(results.runs)["point"].unique()[:MOST_ROWS]
-    measures = [(p, "") if p in probes else p.rpartition("/")[::2] for p in plan["panels"]]
+    measures = [probe_and_condition(name, probes) for name in plan["panels"]]
     figure = Figure((3.3 * len(measures) + 1.7, 2.9 * len(points) + 0.3), layout="constrained")
     axes = figure.subplots(len(points), len(measures), squeeze=False)
     types = [scale(probes[probe]["type"], measure) for probe, measure in measures]
@@ -56,11 +55,11 @@ def main_figure(results: Results) -> Iterator[Plate]:
                 legend |= draw_cohort(panel, others, probe, measure, point)
             elif len(rows):
                 legend |= draw_last_day(panel, others, rows, across)
-            label = probes[probe]["label"].replace(" (", "\n(")
+            label = on_two_lines(probes[probe]["label"])
             panel.set_title("\n".join(filter(None, [name.replace("/", ": "), point])))
             unit = scale(probes[probe]["type"], measure)[1] or label.rpartition("\n")[2].strip("()")
             panel.set_ylabel(unit.replace("_", " ").capitalize() if measure else label)
-    figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+    add_legend(figure, legend)
     when = "" if across == "age" else " On the last day."
     bands = " Bands and bars are 95% intervals." * (results.runs["repeat"].nunique() > 1)
     yield Plate("main", f"{results.about['question']}{when}{bands} Grey lines are floors.", figure)

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sim.faces.cache import digest
+from models.fingerprints import digest
 from sim.faces.features import FEATURES
 from sim.probes.base import condition
 from sim.probes.features import TEN, Features
@@ -17,8 +17,7 @@ from sim.report.cells import by_cell, with_series
 from sim.report.diets import BASELINES, draw_cells
 from sim.report.results import Results
 from sim.report.statistics import contrast, holm, interval, one_way
-from sim.report.style import COLOURS, Plate, panels
-from sim.report.trajectories import Legend
+from sim.report.style import COLOURS, Legend, Plate, add_legend, panels
 
 PAIR_TYPES = {"views": Views.pair_types, "features": Features.pair_types}
 PAIR_COLOURS = [COLOURS[0], COLOURS[5], COLOURS[2], COLOURS[1]]
@@ -107,7 +106,7 @@ def profile_figure(results: Results, probe: str, run: pd.Series, rows: pd.DataFr
             legend |= draw_cells(panel, own)
             panel.set_title(label)
         lines[0].set(ylabel="Between the four-bar profiles", ylim=(0, None))
-        parts[1].legend(list(legend.values()), list(legend), loc="outside right upper")
+        add_legend(parts[1], legend)
     return figure
 
 
@@ -141,7 +140,7 @@ def single_features(results: Results) -> Iterator[Plate]:
             panel.set(title=run["series"], xlabel="Distance between a photo and its edit")
         axes[0].set_yticks(range(len(names)), [name.replace("_", " ") for name in names])
         axes[0].set(xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
-        figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+        add_legend(figure, legend)
         caption = (
             f"Each feature replaced alone, from the probe '{probe}' (the first repeat). These "
             "edits differ in size, as the pixels show."

@@ -55,6 +55,13 @@ def people_by_age(results: Results) -> Iterator[Plate]:
         yield Plate(f"{probe} by person", caption, figure)
 
 
+def ties_among(results: Results, run: pd.Series, people: list[str]) -> nx.Graph:
+    ties = of_run(results, results.ties, run)[["person", "other", "strength"]].to_numpy()
+    graph, among = nx.empty_graph(people), set(people)
+    graph.add_weighted_edges_from(tie for tie in ties if {*tie[:2]} <= among)
+    return graph
+
+
 def around_infant(graph: nx.Graph) -> dict[str, np.ndarray]:
     """Places on a circle, in an order that keeps tied people near each other."""
     turns = np.linspace(0, 2 * np.pi, len(graph), endpoint=False)
@@ -71,11 +78,8 @@ def network(results: Results) -> Iterator[Plate]:
     portraits = dict(zip(pictures.get("people", ()), pictures.get("portraits", ()), strict=False))
     people = list(of_run(results, results.people, run)["person"])
     portraits = portraits if len(people) <= MOST_PANELS else {}  # they would cover each other
-    ties = of_run(results, results.ties, run)[["person", "other", "strength"]].to_numpy().tolist()
-    graph = nx.Graph()
-    graph.add_nodes_from(people)
-    graph.add_weighted_edges_from(ties)
-    places = around_infant(graph)
+    graph = ties_among(results, run, people)
+    places, ties = around_infant(graph), graph.edges(data="weight")
     figure = Figure((6.4, 6.2), layout="constrained")
     axes = figure.add_subplot(aspect=1, xlim=(-1.3, 1.3), ylim=(-1.33, 1.2))
     axes.axis("off")

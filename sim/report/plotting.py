@@ -8,13 +8,13 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.errors import UserError, suggest
-from sim.probes.base import FLOORS
+from sim.errors import UserError, check_arms, suggest
+from sim.probes.base import FLOORS, probe_and_condition
 from sim.report import cells, diets
 from sim.report.results import Results
 from sim.report.saving import save_plates
-from sim.report.style import SETTINGS, Plate, panels
-from sim.report.trajectories import Legend, draw_arms, draw_floors, mark_events
+from sim.report.style import SETTINGS, Legend, Plate, on_two_lines, panels
+from sim.report.trajectories import draw_arms, draw_floors, mark_events
 from sim.study.gathering import COLUMNS
 
 
@@ -32,7 +32,7 @@ def plot_probe(
             legend = draw_diets(axes, results, probe, condition)
         else:
             legend = draw_lives(axes, results, rows)
-        label = about["label"].replace(" (", "\n(") or probe
+        label = on_two_lines(about["label"]) or probe
         axes.set_ylabel(f"{probe}: {condition}" if condition else label)
         if about["is_share"] and rows["value"].between(0, 1).all():
             axes.set_ylim(max(axes.get_ylim()[0], -0.02), min(axes.get_ylim()[1], 1.02))
@@ -84,9 +84,7 @@ def draw_diets(axes: Axes, results: Results, probe: str, condition: str) -> Lege
 def as_arms(results: Results, study: str) -> Results:
     """The same results with each point of the sweep as an arm, named after `study` too."""
     keep = [key for key in results.swept if results.about["diet"] and key in cells.GRID]
-    folded = [key for key in results.swept if key not in keep]
-    naming = replace(results, about=results.about | {"swept": dict.fromkeys(folded)})
-    tables = {name: naming.labelled(getattr(results, name)) for name in COLUMNS}
+    tables = {name: results.labelled(getattr(results, name), keep) for name in COLUMNS}
     tables = {name: table.assign(arm=study + table["variant"]) for name, table in tables.items()}
     return Results(results.folder, results.about | {"swept": dict.fromkeys(keep)}, **tables)
 
@@ -112,9 +110,7 @@ def write_plots(
     studies: list[Results], probes: list[str], arms: list[str], people: list[str], out: Path
 ) -> list[Path]:
     """A figure for each probe, or PROBE/CONDITION. An arm need only be in one of the studies."""
-    every_arm = [arm for study in studies for arm in study.arms]
-    for arm in set(arms) - set(every_arm):
-        raise UserError(f"There is no arm '{arm}'. {suggest(arm, every_arm)}")
+    check_arms(arms, [arm for study in studies for arm in study.arms])
     studies = [
         study.only([arm for arm in arms if arm in study.arms])
         for study in studies
@@ -126,7 +122,7 @@ def write_plots(
     plates = []
     with mpl.rc_context(SETTINGS):
         for name in probes or list(main["probe"].unique()) or list(known)[:1]:
-            probe, _, condition = (name, "", "") if name in known else name.partition("/")
+            probe, condition = probe_and_condition(name, known)
             figure, (axes,) = panels(1, 4.4, 3.2)
             plot_probe(results, probe, condition, people, axes)
             plates.append(Plate(name, "", figure))

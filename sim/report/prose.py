@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.errors import listing
-from sim.probes.base import FLOORS, condition
+from sim.probes.base import FLOORS, condition, probe_and_condition
 from sim.report.cells import by_cell
 from sim.report.results import Results
 from sim.report.summary import estimate, last_day
@@ -25,7 +25,7 @@ def answer(results: Results, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
     """The measures of the main figure, or else the first probe's."""
     plan, probes = results.about["figure"] or {}, results.about["probes"]
     for panel in plan.get("panels") or list(probes)[:1]:
-        probe, _, measure = (panel, "", "") if panel in probes else panel.rpartition("/")
+        probe, measure = probe_and_condition(panel, probes)
         if len(rows := last_day(results.measure(probe, measure))):
             said = [level(results, rows), *evidence(results, tables, rows), *weakest(results, rows)]
             yield " ".join(said)

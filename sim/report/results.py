@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from sim.errors import UserError, listing, suggest
+from sim.errors import UserError, check_arms, listing, suggest
 from sim.scenario.units import as_list
 from sim.study import FORMAT
 from sim.study.gathering import COLUMNS, finished_runs, gather
@@ -102,9 +102,7 @@ class Results:
 
     def only(self, arms: Sequence[str]) -> "Results":
         """The results of some arms; of all, if none is named."""
-        for arm in (arms := as_list(arms)):
-            if arm not in self.arms:
-                raise UserError(f"There is no arm '{arm}'. {suggest(arm, self.arms)}")
+        check_arms(arms := as_list(arms), self.arms)
         tables = {name: getattr(self, name) for name in COLUMNS}
         return replace(self, **{n: t[t["arm"].isin(arms)] for n, t in tables.items() if arms})
 
@@ -116,10 +114,10 @@ class Results:
     def arms(self) -> list[str]:
         return list(self.runs["arm"].unique())
 
-    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+    def labelled(self, table: pd.DataFrame, without: Collection[str] = ()) -> pd.DataFrame:
         """`table` with `point`, its place in the sweep in words, and `variant`, with its arm."""
         point = pd.Series("", table.index, str)
-        for key in self.swept:
+        for key in (key for key in self.swept if key not in without):
             point += f", {key.removeprefix('brain.')} = " + table[key].astype(str)
         return table.assign(point=point.str[2:], variant=table["arm"] + point)
 

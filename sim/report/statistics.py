@@ -106,9 +106,8 @@ def anova(scores: np.ndarray) -> Iterator[dict[str, Any]]:
     signals = {name: n * np.square(part.mean(axis=0)).sum() for name, part in parts.items()}
     for name, part in parts.items():
         residuals, df = (part - part.mean(axis=0)).reshape(n, -1), part[0].size
-        yield {"form": "within", "effect": name} | effect(
-            signals[name], df, residuals, df * (n - 1)
-        )
+        line = effect(signals[name], df, residuals, df * (n - 1))
+        yield {"form": "within", "effect": name} | line
     in_groups = ((scores - scores.mean(axis=0)) @ across_steps.T).reshape(n * arms, steps)
     for name, part in parts.items():
         residuals = in_groups[:, :1] if name == "arm" else in_groups[:, 1:]

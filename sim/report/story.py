@@ -5,16 +5,15 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from PIL import Image
 from scipy.linalg import orthogonal_procrustes
 
-from sim.report.people import around_infant, of_run
+from sim.report.people import around_infant, of_run, ties_among
 from sim.report.prose import age
 from sim.report.results import Results
-from sim.report.style import MARKERS, Plate, colour, panels
+from sim.report.style import MARKERS, Legend, Plate, add_legend, colour, panels
 
 MOST_LIVES = 6
 
@@ -44,10 +43,7 @@ def story(results: Results) -> list[dict[str, Any]]:
         everyone = of_run(results, results.people, run).dropna(subset="first_met")
         encounters = of_run(results, results.encounters, run)
         names = list(dict.fromkeys(encounters["person"]))  # in the order met
-        ties = of_run(results, results.ties, run)[["person", "other", "strength"]].to_numpy()
-        graph = nx.Graph()
-        graph.add_nodes_from(people)
-        graph.add_weighted_edges_from(tie for tie in ties if {*tie[:2]} <= {*people})
+        graph = ties_among(results, run, people)
         places, moments = around_infant(graph), []
         for since, day in zip([0, *spaces], spaces, strict=False):
             recent = encounters[encounters["day"].between(since, day - 1)]
@@ -95,7 +91,7 @@ def face_space(results: Results) -> Iterator[Plate]:
     if not (shown := list(lives(results))):
         return
     figure, axes = panels(len(shown), 3, 3, sharex=True, sharey=True)
-    legend = {}
+    legend: Legend = {}
     people = list(dict.fromkeys(name for _, pictures, _ in shown for name in pictures["people"]))
     for panel, (run, pictures, spaces) in zip(axes, shown, strict=True):
         day = max(spaces)
@@ -109,7 +105,7 @@ def face_space(results: Results) -> Iterator[Plate]:
             legend[person] = panel.plot(*spaces[day][owners == person].T, ls="", **look)[0]
         panel.set(title=run["variant"], xticks=[], yticks=[], xlabel="First axis", aspect=1)
     axes[0].set_ylabel("Second axis")
-    figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+    add_legend(figure, legend)
     caption = (
         "Face space on the last day of the first repeat: test frames on the first two principal "
         "axes of their embeddings. People who overlap here may lie apart on other axes."

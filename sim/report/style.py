@@ -3,8 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]
@@ -23,6 +24,8 @@ SETTINGS: dict[Any, Any] = {
     "savefig.dpi": 150,
 }
 
+Legend = dict[str, Artist]
+
 
 class Plate(NamedTuple):
     name: str
@@ -32,6 +35,15 @@ class Plate(NamedTuple):
 
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
+
+
+def add_legend(figure: Figure | SubFigure, legend: Legend) -> None:
+    figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+
+
+def on_two_lines(label: str) -> str:
+    """An axis's label, with its unit underneath."""
+    return label.replace(" (", "\n(")
 
 
 def panels(

@@ -13,7 +13,18 @@ from matplotlib.ticker import MaxNLocator
 from sim.probes.base import HUMAN, condition
 from sim.report.results import Results
 from sim.report.statistics import by_step, interval
-from sim.report.style import COLOURS, GREY, MARKERS, MOST_PANELS, Plate, colour, panels
+from sim.report.style import (
+    COLOURS,
+    GREY,
+    MARKERS,
+    MOST_PANELS,
+    Legend,
+    Plate,
+    add_legend,
+    colour,
+    on_two_lines,
+    panels,
+)
 from sim.report.summary import last_day
 from sim.scenario.units import MONTH
 
@@ -42,8 +53,6 @@ PANEL_LABELS = {
     "sorting": "Piles for two people",
     "spacing": "Changes noticed (proportion correct)",
 }
-
-Legend = dict[str, Artist]
 
 
 def along_x(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
@@ -124,11 +133,11 @@ def mark_events(axes: Axes, results: Results, point: str) -> None:
 
 def finish(figure: Figure, axes: list[Axes], legend: Legend, about: dict[str, Any]) -> None:
     for left in axes[::3]:
-        left.set_ylabel(about["label"].replace(" (", "\n("))
+        left.set_ylabel(on_two_lines(about["label"]))
     low, high = axes[0].get_ylim()
     share = max(low, -0.02), min(high, 1.02)
     axes[0].set_ylim(share if about["is_share"] else (min(low, 0), high + 0.08 * abs(high)))
-    figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+    add_legend(figure, legend)
 
 
 def trajectories(results: Results) -> Iterator[Plate]:
@@ -195,7 +204,7 @@ def last_day_figure(results: Results, probe: str) -> Figure:
     axes.set_yticks(range(len(variants)), variants)
     axes.set(ylim=(len(variants) - 0.5, -0.5), xlabel=results.about["probes"][probe]["label"])
     axes.set_title("On the last day")
-    figure.legend(list(legend.values()), list(legend), loc="outside right upper")
+    add_legend(figure, legend)
     return figure
 
 

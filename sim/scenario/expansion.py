@@ -8,44 +8,20 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from sim.errors import UserError, gathering, suggest
-from sim.faces.features import FEATURES
+from sim.errors import UserError, check_arms, gathering, suggest
 from sim.faces.kinds import Kind
+from sim.probes.base import probe_and_condition
 from sim.scenario.checks import Finding, remarks
 from sim.scenario.keys import STUDY_KEYS
+from sim.scenario.layers import WHOLE_STUDY, axis, check_label, mapping_at, named_overrides
 from sim.scenario.merging import merge, split
-from sim.scenario.reading import Document, Key, Origin
+from sim.scenario.reading import Document, Origin
 from sim.scenario.sampling import Draw, Sample, Source, read_families
 from sim.scenario.schema import Scenario
-from sim.scenario.units import as_text, checked_name
+from sim.scenario.units import as_text
 from sim.scenario.validation import validate, whole_scenario
 
 MOST_RUNS = 10_000
-WHOLE_STUDY = (*STUDY_KEYS, "repeats", "fewer_repeats", "slurm", "figure", "title", "question")
-# A sweep's label becomes a column of every table, so it cannot be one of these.
-TAKEN = {
-    *("arm", "repeat", "day", "met", "probe", "condition", "person", "value", "n", "place"),
-    *(
-        "minutes",
-        "face_minutes",
-        "distance",
-        "frames",
-        "group",
-        "acuity",
-        "series",
-        "other",
-        "strength",
-        "event",
-        "change",
-    ),
-    *("first_met", "role", "sex", "age", "ancestry", "hair", "beard", "glasses", *FEATURES),
-    *("folder", "split", "train_photos", "test_photos", "seed", "threads", "days", "updates"),
-    *("autoencoder_updates", "distinct_images", "memory_bytes", "face_source", "stranger_source"),
-    *("device", "precision", "resumes", "changed_on_resume", "seconds", "seconds_seeing"),
-    *("seconds_sleeping", "seconds_probing", "point", "variant", "x", "against", "repeats"),
-    *("difference", "low", "high", "dz", "t", "df", "p", "form", "effect", "F", "epsilon"),
-    *("trial", "shown", "score", "sampled", "slope", "intercept", "r", "classes_centred"),
-}
 
 
 @dataclass(frozen=True)
@@ -77,10 +53,9 @@ class Study:
 
     def variant(self, arm: str | None = None, repeat: int = 0) -> Variant:
         """An arm, or the first, at the sweep's first point."""
-        arms = {variant.arm: variant for variant in self.variants_in(repeat)[::-1]}
-        if arm is not None and arm not in arms:
-            raise UserError(f"There is no arm '{arm}'. {suggest(arm, [*arms][::-1])}")
-        return self.variants_in(repeat)[0] if arm is None else arms[arm]
+        variants = self.variants_in(repeat)
+        check_arms([] if arm is None else [arm], [variant.arm for variant in variants])
+        return next(variant for variant in variants if arm in (None, variant.arm))
 
     def scenario(self, arm: str | None = None, repeat: int = 0) -> Scenario:
         return self.variant(arm, repeat).scenario
@@ -181,63 +156,11 @@ def figure_mistakes(variants: list[Variant], sample: Sample) -> Iterator[Finding
         return
     probes = {name: None for variant in variants for name in variant.scenario.probes}
     for panel in figure.panels:
-        if panel not in probes and panel.rpartition("/")[0] not in probes:
+        if probe_and_condition(panel, probes)[0] not in probes:
             yield ("figure", "panels"), f"'{panel}' is not a probe. {suggest(panel, probes)}"
-    if figure.across not in (
-        valid := ["age", "arm", *variants[0].swept, *sample.keys, *sample.labels]
-    ):
-        yield (
-            ("figure", "across"),
-            f"'{figure.across}' is not swept or sampled. {suggest(figure.across, valid)}",
-        )
-
-
-def mapping_at(whole: Document, key: Key) -> dict[str, Any]:
-    value = whole.part(key).data if key[0] in whole.data else {}
-    if not isinstance(value, dict):
-        raise UserError(whole.problem(key, "this needs keys with values, as in {name: ...}"))
-    return value
-
-
-def check_label(whole: Document, key: Key) -> None:
-    try:
-        checked_name(str(key[-1]))
-    except ValueError as error:
-        raise UserError(whole.problem(key, str(error))) from None
-
-
-def check_may_vary(whole: Document, key: Key) -> None:
-    if split(str(key[-1]))[0] in WHOLE_STUDY:
-        raise UserError(
-            whole.problem(key, "this is the same for all runs. Set it at the top level")
-        )
-
-
-def named_overrides(whole: Document, key: Key) -> dict[str, Document]:
-    for name in mapping_at(whole, key):
-        check_label(whole, (*key, name))
-        for setting in mapping_at(whole, (*key, name)):
-            check_may_vary(whole, (*key, name, setting))
-    return {name: whole.part((*key, name)) for name in mapping_at(whole, key)}
-
-
-def axis(whole: Document, name: str) -> list[tuple[str, Document]]:
-    """The points along one line of the sweep: each one's label, if it has one, and overrides."""
-    key, values = ("sweep", name), whole.data["sweep"][name]
-    if not values or not isinstance(values, list | dict):
-        raise UserError(whole.problem(key, "this needs a list of values, as in [1, 2, 4]"))
-    if isinstance(values, dict):
-        check_label(whole, key)
-        if name in TAKEN or "." in name:
-            raise UserError(
-                whole.problem(
-                    key, "the results have such a column. Use another label, without dots"
-                )
-            )
-        return list(named_overrides(whole, key).items())
-    check_may_vary(whole, key)
-    origins = (whole.origin((*key, index)) for index in range(len(values)))
-    return [("", Document({name: v}, {(): o})) for v, o in zip(values, origins, strict=True)]
+    across, valid = figure.across, ["age", "arm", *variants[0].swept, *sample.keys, *sample.labels]
+    if across not in valid:
+        yield ("figure", "across"), f"'{across}' is not swept or sampled. {suggest(across, valid)}"
 
 
 def value_of(scenario: Scenario, dotted: str) -> Any:

@@ -13,8 +13,8 @@ from typing import Any
 import yaml
 from yamlcore import CoreDumper
 
+from models.fingerprints import digest
 from sim.errors import UserError
-from sim.faces.cache import digest
 from sim.files import locked, write_text
 from sim.report.results import read_about
 from sim.scenario.expansion import Study

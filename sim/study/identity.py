@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from models.backbones import OWN
-from sim.faces.cache import digest
+from models.fingerprints import digest
 from sim.plugins import code_of
 from sim.scenario.expansion import Study
 from sim.scenario.people import AGENTS

@@ -1,8 +1,8 @@
 """The files that a scenario names. They are read before any run starts, and are part of a study."""
 
 from models.backbones import OWN
+from models.fingerprints import digest
 from sim.errors import UserError
-from sim.faces.cache import digest
 from sim.faces.library import Library, read_library
 from sim.faces.photos import cast_folders, spare_folders
 from sim.scenario.expansion import Variant

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from models.arrays import Frames
 from models.bookmark import Bookmark
 from models.fingerprints import fingerprints
 from models.hardware import Hardware
 from models.untaught import make_brain
 from sim.faces.library import Library
-from sim.faces.source import Frames, Pool
+from sim.faces.source import Pool
 from sim.probes.base import Row
 from sim.probes.lab import Lab, Observer
 from sim.scenario.expansion import Variant

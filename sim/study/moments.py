@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from sim.faces.source import Frames
+from models.arrays import Frames
 from sim.faces.track import TEST_VIEW
 from sim.probes.lab import PICTURE_DISTANCE, Lab
 from sim.scenario.schema import Scenario

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.faces.cache import digest
+from models.fingerprints import digest
 from sim.faces.track import TEST_VIEW
 from sim.scenario.looks import AS_BORN
 from sim.study.life import Life

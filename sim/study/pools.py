@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from sim.faces.cache import digest
+from models.fingerprints import digest
 from sim.faces.source import Pool
 from sim.scenario.expansion import Study
 from sim.study.run import Run

@@ -42,13 +42,14 @@ def weights_fingerprint(reference: Reference, path: Path) -> str:
 
 
 def open_reference(reference: Reference, path: Path, hardware: "Hardware") -> "TrainedEmbedder":
-    from models.trained import TrainedEmbedder
+    from models.trained import TrainedEmbedder, read
 
     file = weights_in(path)
     try:
-        if reference.backbone and reference.size:
-            return TrainedEmbedder.of_state_dict(file, reference.backbone, reference.size, hardware)
-        return TrainedEmbedder.of_run(file, hardware)
+        saved = read(file)
+        if (backbone := reference.backbone) and (size := reference.size):
+            return TrainedEmbedder.of_state_dict(saved, backbone, size, hardware)
+        return TrainedEmbedder.of_run(saved, hardware)
     except (ValueError, RuntimeError, AttributeError) as error:
         cause = " ".join(str(error).split())[:400].rstrip(".")
         raise UserError(f"{file}: this cannot be the reference: {cause}.") from None

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 import numpy as np
 from mesa.discrete_space import FixedAgent
 
+from models.arrays import Frames
 from sim.faces.appearance import Appearance
-from sim.faces.source import FaceSource, Frames
+from sim.faces.source import FaceSource
 from sim.scenario.looks import AS_BORN, AS_USUAL, Look
 from sim.scenario.people import AGENTS, ALWAYS
 from sim.streams import Stream

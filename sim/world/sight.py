@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft, ndimage
 
-from sim.faces.source import Frames
+from models.arrays import LUMA, Frames
 from sim.scenario.schema import Scenario
 from sim.scenario.units import MONTH
 from sim.world.calendar import at_age
@@ -14,7 +14,6 @@ ADULT_ACUITY = 30  # cycles per degree
 SENSITIVITY = 50  # at the acuity limit, contrast is down to one part in this many; assumed
 FRAME_WIDTH = 0.2  # metres, as the eyes lie 63 mm apart and take up 0.31 of an aligned frame
 GROWING_COLOUR = [(0, 0.1), (122, 1.0)]  # assumed
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 class Sight(NamedTuple):
@@ -27,7 +26,7 @@ class Sight(NamedTuple):
             return frames
         images = frames.astype(np.float32)
         if self.colour != 1:
-            grey = (images @ LUMA)[..., None]
+            grey = (images @ LUMA.astype(np.float32))[..., None]
             images = grey + self.colour * (images - grey)
         # The cosine transform mirrors a frame at its edges, so nothing wraps around.
         spectra = fft.dctn(images, axes=(1, 2), overwrite_x=True)
