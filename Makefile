@@ -8,7 +8,7 @@ run: .venv/installed
 	$(BIN)/python simulate.py $(SCENARIO)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.arrays import LUMA
-from models.hardware import Hardware
+from models.hardware import Hardware, pick
 
 # Standard deviations. The warp is about a face detector's error, and the colours are about as
 # varied as those of one person's photos.
@@ -65,5 +65,5 @@ def swap_surrounds(frames: Tensor, rng: np.random.Generator, hardware: Hardware)
     x, y, _ = pixel_places(size, hardware).view(3, size, size, 1)
     radii = hardware.tensor(rng.uniform([0.6, 0.76], [1, 1.3], (count, 1, 1, 1, 2)))
     own = ((1.15 - torch.hypot(x / radii[..., 0], (y - 0.1) / radii[..., 1])) / 0.3).clamp_(0, 1)
-    others = frames[hardware.tensor(rng.permutation(count))]
+    others = pick(frames, rng.permutation(count))
     return torch.lerp(others.float(), frames.float(), own).round_().byte()

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from models.arrays import Vectors
 from models.augment import augment
-from models.hardware import Hardware, as_frames, as_images, check_finite
+from models.hardware import Hardware, as_frames, as_images, check_finite, pick
 from models.networks import autoencoder_networks
 from models.settings import AutoencoderSettings
 
@@ -44,7 +44,7 @@ class Autoencoder:
         total = torch.zeros((), device=self.hardware.device)
         self.network.train()
         for _ in range(math.ceil(updates * plasticity)):
-            images = as_images(frames[self.hardware.tensor(rng.integers(len(frames), size=batch))])
+            images = as_images(pick(frames, rng.integers(len(frames), size=batch)))
             if settings.augment:
                 images = augment(images, rng, self.hardware)
             images = images - 0.5

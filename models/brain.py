@@ -16,7 +16,7 @@ from models.autoencoder import Autoencoder
 from models.bookmark import Bookmark
 from models.draw import Draw
 from models.embedder import Embedder
-from models.hardware import Hardware
+from models.hardware import Hardware, pick
 from models.memory import Index, Memory, is_within
 from models.past import Past
 from models.replay import Replay, replay_bytes
@@ -198,4 +198,4 @@ def make_past(settings: BrainSettings, size: int, seed: int, hardware: Hardware)
 
 
 def some(frames: Tensor, most: int, rng: np.random.Generator) -> Tensor:
-    return frames[rng.permutation(len(frames))[:most].tolist()]
+    return pick(frames, rng.permutation(len(frames))[:most])

@@ -1,5 +1,6 @@
 """Where the networks run, and in what precision."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -37,6 +38,13 @@ class Hardware:
     def precision(self) -> str:
         return "bfloat16" if self.bfloat16 else "float32"
 
+    @property
+    def memory(self) -> float:
+        """The bytes that a GPU has of its own. Other devices share the machine's."""
+        if self.device.type != "cuda":
+            return math.inf
+        return torch.cuda.get_device_properties(self.device).total_memory
+
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
 
@@ -45,9 +53,7 @@ class Hardware:
         network.eval().to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        kind = np.float32 if array.dtype.kind == "f" else array.dtype
-        queued = self.device.type == "cuda"
-        return torch.from_numpy(np.array(array, kind)).to(self.device, non_blocking=queued)
+        return upload(array, self.device)
 
     def view(self, frames: Frames) -> Tensor:
         """Frames that will only be read. A processor shares them, so a mapped pool stays so."""
@@ -72,6 +78,18 @@ class Hardware:
         with torch.random.fork_rng(devices, device_type=self.device.type):
             self.seed(seed)
             yield
+
+
+def upload(array: np.ndarray, device: torch.device) -> Tensor:
+    """A copy on the device. From pinned memory it joins a GPU's queue, and nothing waits for it."""
+    copy = torch.from_numpy(np.array(array, np.float32 if array.dtype.kind == "f" else None))
+    queued = device.type == "cuda"
+    return (copy.pin_memory() if queued else copy).to(device, non_blocking=queued)
+
+
+def pick(frames: Tensor, rows: np.ndarray) -> Tensor:
+    """Indexing with a list or an array would wait for a GPU."""
+    return frames[upload(rows, frames.device)]
 
 
 def as_images(frames: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from models.augment import swap_surrounds
 from models.brain import Brain
 from models.draw import Draw
 from models.grouping import ESTABLISHED, Person, regroup, spare
-from models.hardware import Hardware
+from models.hardware import Hardware, pick
 from models.past import Past
 from models.prototypes import Prototypes, as_tensors, from_tensors
 from models.settings import BrainSettings
@@ -34,7 +34,7 @@ class ByPerson:
     def recall(self, people: np.ndarray, rng: np.random.Generator) -> Tensor:
         tracks = np.array([self.people[p][rng.integers(len(self.people[p]))] for p in people])
         order = tracks.argsort(kind="stable")
-        return self.past.recall(tracks[order], rng)[order.argsort().tolist()]
+        return pick(self.past.recall(tracks[order], rng), order.argsort())
 
 
 class UntaughtBrain(Brain):
@@ -63,9 +63,8 @@ class UntaughtBrain(Brain):
     def picture(self, tracks: list[int], frames: Tensor) -> np.ndarray:
         """Embed as many frames of each track, half of them mirrored, and keep their prototype."""
         frames[::2] = frames[::2].flip(2)
-        embeddings = self.embedder.embed(frames).reshape(
-            len(tracks), len(frames) // len(tracks), -1
-        )
+        each = len(frames) // len(tracks)
+        embeddings = self.embedder.embed(frames).reshape(len(tracks), each, -1)
         for track, own in zip(tracks, embeddings, strict=True):
             self.prototypes.pop(track, None)
             self.prototypes[track] = Prototypes.mean_of(own)
@@ -73,7 +72,7 @@ class UntaughtBrain(Brain):
 
     def check_memory(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         """Decide who is who, before anything has learnt the day's tracks."""
-        samples = [f[rng.integers(len(f), size=FRESH_FRAMES).tolist()] for f in today.values()]
+        samples = [pick(f, rng.integers(len(f), size=FRESH_FRAMES)) for f in today.values()]
         embeddings = self.picture(list(today), torch.cat(samples))
         if self.people:  # each track is taken to be whomever it is nearest to
             distances = self.index().distances(np.vstack(list(embeddings)))
@@ -97,7 +96,7 @@ class UntaughtBrain(Brain):
         draw = Draw(self.settings, present, past, self.frames_of(people), self.hardware, rng)
         draw.vary = swap_surrounds if self.settings.grouping.swap_surrounds else None
         draw.recalled = max(draw.recalled, RECALLED)
-        if self.settings.sampling == "equal":
+        if self.settings.sampling == "equal":  # but a few stray tracks are not yet somebody
             sizes = np.array([min(len(people[number]), ESTABLISHED) for number in draw.at_hand])
             draw.shares = sizes / sizes.sum()
         return draw

@@ -8,12 +8,14 @@ import torch
 import yaml
 from hypothesis import settings
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 import sim
 from models.hardware import Hardware
 from sim.scenario.expansion import Variant
 from sim.study.inputs import Inputs
 from sim.study.life import Life
+from sim.study.local import warm_up
 from sim.study.worker import carry_out
 from sim.world.model import World
 
@@ -23,6 +25,7 @@ DATA = ROOT.parent / "shared" / "data"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 torch.set_num_threads(1)
+threadpool_limits(1)
 
 FAMILY = """\
 duration: 8 days
@@ -43,6 +46,10 @@ brain:
 probes:
   recognition: {every: 4 days, frames: 6}
 """
+
+
+def pytest_collection_finish():
+    warm_up("cpu")  # as a worker does, which spares the garbage collector all that is imported
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -85,13 +92,13 @@ def lived(scenario, repeat=0):
     return world
 
 
-def born(scenario, repeat=0):
+def born(scenario, repeat=0, device="cpu"):
     variant = Variant("", {}, scenario, scenario.kinds)
-    return Life(variant, repeat, Hardware.find("cpu"), Inputs().library(scenario))
+    return Life(variant, repeat, Hardware.find(device), Inputs().library(scenario))
 
 
-def grown(scenario, repeat=0):
-    life = born(scenario, repeat)
+def grown(scenario, repeat=0, device="cpu"):
+    life = born(scenario, repeat, device)
     while life.world.running:
         life.live_a_day()
     return life

@@ -18,6 +18,9 @@ import sim
 from sim.cli import main
 from sim.files import locked
 from sim.scenario.layers import TAKEN
+from sim.study.folder import StudyFolder
+from sim.study.inputs import Inputs
+from sim.study.room import jobs_on_gpu
 
 MODES = ("replay", "naive", "batch", "rehearsal")
 STUDY = (
@@ -174,6 +177,15 @@ def test_a_study_that_cannot_fit_says_so_before_it_starts(write, tmp_path, monke
     with pytest.raises(sim.UserError, match="GB of memory, and this machine has"):
         sim.run(study, tmp_path / "out", quiet=True)
     assert not (tmp_path / "out/runs").exists()
+
+
+def test_a_small_gpu_gets_fewer_jobs_or_refuses_the_study(tmp_path):
+    def runs(*overrides):
+        return StudyFolder(sim.load("diet_sweep", overrides), Inputs(), tmp_path).runs(1)
+
+    assert 1 <= jobs_on_gpu(runs(), 8e9) < jobs_on_gpu(runs(), 80e9) < 80
+    with pytest.raises(sim.UserError, match="GB on the GPU, and this one has 8"):
+        jobs_on_gpu(runs("faces.size=224"), 8e9)
 
 
 def test_a_worker_that_is_killed_fails_its_own_run_only(write, tmp_path):

@@ -12,7 +12,8 @@ EFFECTS = {"arm": "the arm", "people": "the number of people", "arm x people": "
 ASSUMPTIONS = {
     "brain.labels": {
         "identity": "the brain is told who each face is",
-        "encounter": "the brain knows only that one continuous track shows one person",
+        "encounter": "the brain knows only that one continuous track shows one person, and people "
+        "whom it has formed from only a few tracks count for less in sleep",
     },
     "brain.sampling": {
         "equal": "sleep draws all people equally, however much they were seen",

@@ -1,5 +1,6 @@
 """Share a study's runs among this machine's cores."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from tqdm.auto import tqdm
 
 from sim.study.pools import clear_pools
+from sim.study.room import jobs_on_gpu
 from sim.study.run import Options, Run
 
 # glibc would hand each batch's memory back to the system and fault it in again.
@@ -46,6 +48,10 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
     # loky replaces a worker that has grown, between two runs and with no harm to either.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
     try:
+        memories = [pool.submit(warm_up, options.device) for pool in idle]
+        fit = jobs_on_gpu(runs, memories[0].result())
+        while not jobs and len(idle) > fit:
+            idle.pop().shutdown(kill_workers=True)
         with tqdm(
             total=total,
             unit="day",
@@ -74,14 +80,28 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
                 done = round(days_over + sum(run.days_done for run, _ in busy.values()), 2)
                 bar.n = max(bar.n, done)
                 bar.update(0)
+    except BrokenProcessPool:
+        raise OSError("A worker was killed before its run began, perhaps for memory.") from None
     finally:
         for pool in [*idle, *(pool for _, pool in busy.values())]:
             pool.shutdown(kill_workers=True)
     return failures
 
 
+def warm_up(device: str) -> float:
+    """Import torch, which only workers pay for. Returns the device's own memory."""
+    # What is imported lasts for ever, and the garbage collector would look through it many times.
+    gc.disable()
+    from sim.study.worker import first_use
+
+    memory = first_use(device)
+    gc.freeze()
+    gc.enable()
+    return memory
+
+
 def work(run: Run, options: Options) -> str:
-    from sim.study.worker import carry_out  # here, so that only workers pay for importing torch
+    from sim.study.worker import carry_out
 
     return carry_out(run, options)
 

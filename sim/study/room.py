@@ -11,6 +11,7 @@ from sim.study.run import GB, Run
 
 MARGIN = 1.25  # by which a run's guess at its memory is generous
 WEIGHTS = {"compact": 1e6, "resnet18": 50e6, "vgg16": 540e6}  # bytes in a finished run's brain.pt
+SMALLER = "Lower `faces.size`, the frames or the batch"
 ROW = 300  # bytes, in a run's own file and in the gathered table
 
 
@@ -19,8 +20,19 @@ def check_memory(runs: list[Run]) -> None:
     if run.memory / MARGIN > total:
         raise UserError(
             f"The run '{run}' needs about {run.memory / GB:,.0f} GB of memory, and this machine "
-            f"has {total / GB:,.0f}. Lower `faces.size`, the frames or the batch, or use --slurm."
+            f"has {total / GB:,.0f}. {SMALLER}, or use --slurm."
         )
+
+
+def jobs_on_gpu(runs: list[Run], total: float) -> float:
+    """How many of the runs fit at once on a device with so many bytes."""
+    run = max(runs, key=lambda run: run.gpu_memory)
+    if run.gpu_memory / MARGIN > total:
+        raise UserError(
+            f"The run '{run}' needs about {run.gpu_memory / GB:,.0f} GB on the GPU, and this one "
+            f"has {total / GB:,.0f}. {SMALLER}, or use --device cpu."
+        )
+    return max(1, total / run.gpu_memory)
 
 
 def check_disk(runs: list[Run], folder: Path) -> None:

@@ -91,3 +91,9 @@ class Run:
             )
         tests = min(600 * len(scenario.cast), 20_000 + 40 * len(scenario.cast))
         return fixed * GB + 2 * self.kept + frame * (activations + tests)
+
+    @property
+    def gpu_memory(self) -> float:
+        """The same on a GPU, which holds a pool's frames too."""
+        scenario = self.variant.scenario
+        return self.memory + bool(self.pool) * 3 * scenario.faces.size**2 * frames_seen(scenario)

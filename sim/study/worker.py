@@ -33,6 +33,11 @@ from sim.study.versions import versions
 NEW: dict[str, Any] = {"machines": [], "seconds": 0}  # the history of a run that has none
 
 
+def first_use(device: str) -> float:
+    torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports as much again as torch did
+    return Hardware.find(device).memory
+
+
 def carry_out(run: Run, options: Options) -> str:
     """Returns why the run failed, or nothing if it is finished."""
     run.folder.mkdir(parents=True, exist_ok=True)
@@ -61,6 +66,7 @@ def live(run: Run, options: Options) -> None:
     started, scenario, inputs = time.monotonic(), run.variant.scenario, Inputs()
     OWN.update(options.backbones)
     AGENTS.update(options.agents)
+    torch.backends.cudnn.deterministic = True  # or a resumed run could differ from an unbroken one
     if inputs.fingerprint(run.variant) != run.inputs:
         raise UserError("its input files have changed since the study began")
     hardware, reference = Hardware.find(options.device), None
