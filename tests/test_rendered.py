@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from conftest import born
 from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers
@@ -82,6 +83,17 @@ def test_a_triangle_covers_the_pixels_inside_it_wherever_it_lies(corners):
     covered = draw_bald(screen, np.int32([[0, 1, 2], [0, 2, 1]]), 40) > 0
     assert covered[depth > 0].all()
     assert not covered[depth < -1].any()
+
+
+def test_lives_share_test_frames_only_where_they_would_have_made_the_same(family):
+    def frames(*overrides):
+        return born(family(*overrides)).faces.test("mum", 2)
+
+    assert frames() is frames("brain.learning=naive")
+    for other in ("seed=1", "faces.spread.all=2", "people.mum.age=50", "people.mum.look.mask=true"):
+        assert not np.array_equal(frames(), frames(other)), other
+    with pytest.raises(ValueError, match="read-only"):
+        frames()[0] = 0
 
 
 def test_kin_resemble_each_other_by_their_relatedness():

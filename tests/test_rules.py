@@ -81,6 +81,7 @@ def test_rule_2_no_test_shares_an_encounter_with_what_the_brain_saw(family, monk
     life = grown(family(*schedule, "probes.recognition=null"))
     learnt, rooms[:] = set(rooms), []
     rendered.shared_lineup.cache_clear()
+    rendered.stills.cache_clear()
     life = grown(family(*schedule, ALL_PROBES))
     probed = Counter(room for room in rooms if room not in learnt)
     known = len(life.brain.people)

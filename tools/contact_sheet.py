@@ -11,24 +11,22 @@ from PIL import Image
 from sim.faces.casting import stranger
 from sim.faces.features import ANCESTRIES
 from sim.faces.head import Wardrobe
-from sim.faces.rendered import RenderedFaces
+from sim.faces.rendered import scenes
 from sim.faces.track import TEST_VIEW
-from sim.scenario.schema import Faces
 from sim.streams import Stream
 
 ROWS, EACH = 6, 6
 
 
+def photos(stream: Stream, count: int) -> np.ndarray:
+    return scenes(Wardrobe(stranger(stream, list(ANCESTRIES))), 96, stream, TEST_VIEW, [1] * count)
+
+
 def sheet() -> np.ndarray:
-    faces, rows = RenderedFaces(Faces(size=96), {}, Stream((0,))), []
+    rows = []
     for row in range(ROWS):
-        streams = [Stream(("sheet", row, column)) for column in range(1 + EACH)]
-        first, *others = (
-            faces.scenes(
-                Wardrobe(stranger(s, list(ANCESTRIES))), s, TEST_VIEW, [1] * (1 if i else EACH)
-            )
-            for i, s in enumerate(streams)
-        )
+        first = photos(Stream(("sheet", row, 0)), EACH)
+        others = [photos(Stream(("sheet", row, 1 + column)), 1) for column in range(EACH)]
         rows.append(np.hstack([*first, np.full((96, 12, 3), 255, np.uint8), *np.vstack(others)]))
     return np.vstack(rows)
 

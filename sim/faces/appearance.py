@@ -1,6 +1,7 @@
 """What one person looks like, and how such people are drawn from the population."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,18 @@ class Appearance:
     details: Stream  # moles, partings and all else that has no name
     mask: bool = False
     hat: bool = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Appearance) and self.traits == other.traits
+
+    def __hash__(self) -> int:
+        return hash(self.traits)
+
+    @cached_property
+    def traits(self) -> tuple:
+        """Every field, in a form that can be hashed."""
+        plain = {"ancestry": tuple(self.ancestry), "features": tuple(self.features.items())}
+        return tuple(plain.get(part.name, getattr(self, part.name)) for part in fields(self))
 
 
 def draw_appearance(

@@ -51,7 +51,7 @@ class DietFaces(RenderedFaces):
             rng = who.person.details.rng("roll", start)
             occasions = rng.integers(OCCASIONS, size=ROLL).tolist()
             sittings = [Sitting(who.on(o), draw_scene(rng), draw_outfit(rng)) for o in occasions]
-            rolls.append(render(sittings, film(TEST_VIEW, ROLL, rng), self.settings.size, rng))
+            rolls.append(render(sittings, film(TEST_VIEW, ROLL, rng), self.size, rng))
         return np.vstack(rolls)[:count]
 
     def map_files(self, pool: Pool) -> list[Frames]:
@@ -65,7 +65,7 @@ class DietFaces(RenderedFaces):
                         with replacing(path) as file:
                             for number in range(first, min(first + PEOPLE_A_FILE, pool.people)):
                                 file.write(self.album(number, pool.frames).tobytes())
-        shape = (-1, pool.frames, self.settings.size, self.settings.size, 3)
+        shape = (-1, pool.frames, self.size, self.size, 3)
         # Copy-on-write, though nothing writes, because torch has no read-only tensors.
         maps = [np.memmap(path, np.uint8, "c") for path in files.values()]
         if hasattr(mmap, "MADV_DONTNEED"):

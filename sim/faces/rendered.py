@@ -24,48 +24,62 @@ from sim.streams import Stream
 POOL_SCENE = 10  # frames from each scene of a protocol's pool
 PORTRAIT = 160
 
+# A worker lives each arm of a repeat in turn, and they have the same people and the same tests.
+wardrobe_of = lru_cache(maxsize=64)(Wardrobe)  # 3 MB each
+
+
+@lru_cache(maxsize=32)
+def stills(person: Appearance, size: int, stream: Stream, view: View, count: int) -> Frames:
+    frames = scenes(wardrobe_of(person), size, stream, view, [1] * count)
+    frames.flags.writeable = False  # or a user's probe could change another arm's test
+    return frames
+
+
+def shoot(person: Wardrobe, size: int, track: Track, room: Stream, own: Stream) -> Frames:
+    rng = own.rng("look")
+    head = person.on(int(rng.integers(OCCASIONS)))
+    scene = draw_scene(room.rng("room"))
+    return render([Sitting(head, scene, draw_outfit(rng))], track, size, rng)
+
+
+def scenes(person: Wardrobe, size: int, stream: Stream, view: View, lengths: list[int]) -> Frames:
+    """Frames from encounters outside the infant's life, one encounter for each length."""
+    shots = [(stream.at(index), length) for index, length in enumerate(lengths)]
+    return np.vstack([shoot(person, size, film(view, n, s.rng()), s, s) for s, n in shots])
+
 
 class RenderedFaces:
     def __init__(self, settings: Faces, people: dict[str, Appearance], life: Stream) -> None:
-        self.settings, self.people, self.life = settings, people, life
+        self.settings, self.size, self.people, self.life = settings, settings.size, people, life
         self.real_names: list[str] = []
-        self.wardrobe = lru_cache(maxsize=64)(self.wearing)  # 3 MB each
         self.pools: dict[tuple[str, int], Frames] = {}
 
     def dressed(self, person: Appearance) -> Wardrobe:
         return Wardrobe(self.settings.varied(person))
 
-    def wearing(self, person: str, look: Look) -> Wardrobe:
-        return self.dressed(replace(self.people[person], **look.given))
+    def wearing(self, person: str, look: Look) -> Appearance:
+        return self.settings.varied(replace(self.people[person], **look.given))
 
-    def shoot(self, person: Wardrobe, track: Track, room: Stream, own: Stream) -> Frames:
-        rng = own.rng("look")
-        head = person.on(int(rng.integers(OCCASIONS)))
-        scene = draw_scene(room.rng("room"))
-        return render([Sitting(head, scene, draw_outfit(rng))], track, self.settings.size, rng)
-
-    def scenes(self, person: Wardrobe, stream: Stream, view: View, lengths: list[int]) -> Frames:
-        """Frames from encounters outside the infant's life, one encounter for each length."""
-        shots = [(stream.at(index), length) for index, length in enumerate(lengths)]
-        return np.vstack([self.shoot(person, film(view, n, s.rng()), s, s) for s, n in shots])
+    def wardrobe(self, person: str, look: Look) -> Wardrobe:
+        return wardrobe_of(self.wearing(person, look))
 
     def seen(self, person: str, track: Track, occasion: Stream, look: Look = AS_BORN) -> Frames:
-        return self.shoot(self.wardrobe(person, look), track, occasion, occasion.at(person))
+        return shoot(self.wardrobe(person, look), self.size, track, occasion, occasion.at(person))
 
     def pool(self, person: str, count: int) -> Frames:
         if (person, count) not in self.pools:
             who, stream = self.wardrobe(person, AS_BORN), self.people[person].details.at("pool")
             lengths = [min(POOL_SCENE, count - start) for start in range(0, count, POOL_SCENE)]
-            self.pools[person, count] = self.scenes(who, stream, POOL_VIEW, lengths)
+            self.pools[person, count] = scenes(who, self.size, stream, POOL_VIEW, lengths)
         return self.pools[person, count]
 
     def test(self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW) -> Frames:
         stream = self.life.at("test", person)
-        return self.scenes(self.wardrobe(person, look), stream, view, [1] * count)
+        return stills(self.wearing(person, look), self.size, stream, view, count)
 
     def gallery(self, person: str, count: int, look: Look = AS_BORN) -> Frames:
         stream = self.life.at("gallery", person)
-        return self.scenes(self.wardrobe(person, look), stream, TEST_VIEW, [1] * count)
+        return stills(self.wearing(person, look), self.size, stream, TEST_VIEW, count)
 
     def strangers(
         self,
@@ -88,8 +102,9 @@ class RenderedFaces:
             age = kind.ages and own.rng("age").uniform(*kind.ages)
             home = [kind.ancestry] if kind.ancestry else self.settings.ancestry
             who = self.dressed(stranger(own, home, Person(sex=kind.sex, age=age, look=look)))
-            shots += [self.scenes(who, own.at("meeting"), moving, [meeting])] if meeting else []
-            shots.append(self.scenes(who, own.at("test"), view, [1] * frames))
+            if meeting:
+                shots.append(scenes(who, self.size, own.at("meeting"), moving, [meeting]))
+            shots.append(scenes(who, self.size, own.at("test"), view, [1] * frames))
         sitting = np.array([0] * meeting + list(range(1, frames + 1)))
         who_is = np.arange(people).repeat(len(sitting))
         return Lineup(np.vstack(shots), who_is, who_is * (frames + 1) + np.tile(sitting, people))
@@ -113,7 +128,7 @@ class RenderedFaces:
         }
 
 
-@lru_cache(maxsize=8)  # a worker shows the same strangers to each arm of a repeat
+@lru_cache(maxsize=8)
 def shared_lineup(settings: str, life: Stream, *how: Any) -> Lineup:
     return RenderedFaces(Faces.model_validate_json(settings), {}, life).line_up(*how)
 

@@ -4,7 +4,7 @@ from sim.scenario.expansion import Study
 from sim.scenario.schema import Scenario
 
 # On one core, at 48 pixels.
-TRAINED, RENDERED = 3400, 1500  # frames a second
+TRAINED, RENDERED = 3400, 2000  # frames a second
 BACKBONES = {"compact": 1, "resnet18": 10, "vgg16": 60}
 REPLAY_NIGHT, PROBE, TEST, START = 0.045, 1.5, 0.1, 8  # seconds
 
