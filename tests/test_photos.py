@@ -12,7 +12,7 @@ from PIL import Image
 import sim
 from models.hardware import Hardware
 from sim.faces import cache
-from sim.faces.images import central_square, open_picture
+from sim.faces.images import BrokenPicture, central_square, open_picture
 from sim.faces.library import read_library
 from sim.scenario.schema import Faces
 from sim.study import record
@@ -215,3 +215,11 @@ def test_changed_photos_make_another_study_and_moved_ones_do_not(write, tmp_path
     before, moved = fingerprint(root), shutil.copytree(root, tmp_path / "moved")
     picture(99).save(root / "s0/frame_0.png")
     assert fingerprint(moved) == before != fingerprint(root)
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("height", [8_000, 90_000])
+def test_a_photo_past_the_limit_is_refused_from_its_header(tmp_path, height):
+    (file := tmp_path / "huge.pgm").write_text(f"P5 20000 {height} 255 ")
+    with pytest.raises(BrokenPicture, match="over the limit of 150,000,000 pixels"):
+        open_picture(file)

@@ -62,8 +62,10 @@ def open_picture(path: Path) -> Image.Image:
     try:
         with Image.open(path, formats=[kind for kind in FORMATS if kind in Image.OPEN]) as file:
             if file.width * file.height > MOST_PIXELS:
-                raise BrokenPicture(f"it is over the limit of {MOST_PIXELS:,} pixels")
+                raise Image.DecompressionBombError
             return as_rgb(ImageOps.exif_transpose(file))
+    except Image.DecompressionBombError:  # Pillow has a higher limit of its own
+        raise BrokenPicture(f"it is over the limit of {MOST_PIXELS:,} pixels") from None
     except Image.UnidentifiedImageError:
         with path.open("rb") as raw:
             is_heic = raw.read(12)[4:] in (b"ftypheic", b"ftypheix", b"ftypmif1")
@@ -72,7 +74,7 @@ def open_picture(path: Path) -> Image.Image:
         if path.suffix.lower() in PICTURES:
             raise BrokenPicture("it is empty, damaged or not a picture") from None
         raise NotAPicture from None
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise BrokenPicture(getattr(error, "strerror", None) or str(error)) from None
 
 
