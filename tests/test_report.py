@@ -59,6 +59,12 @@ def test_names_stay_text_in_tables_figures_and_pages(write, tmp_path):
     assert main(["plot", str(tmp_path / "out")]) == 0
 
 
+def test_a_panel_may_name_a_condition_with_a_slash_in_it(write, tmp_path):
+    text = FAMILY + "figure: {panels: [recognition/two_way/pixels]}"
+    sim.run(sim.load(write(text), ["duration=1"]), tmp_path / "out", quiet=True)
+    assert "recognition: two way/pixels" in (tmp_path / "out/report.html").read_text()
+
+
 def test_a_protocol_gets_the_papers_figures_and_statistics(tmp_path):
     overrides = [*SMALL, "repeats=3", "protocol={people: 4, frames: 4}", "arms.batch=null"]
     overrides += [

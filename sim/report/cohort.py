@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from sim.probes.base import condition
+from sim.report.lines import FLOOR_LINES
 from sim.report.results import Results
 from sim.report.statistics import NOTHING
 from sim.report.style import GREY, MARKERS, Legend, colour
 from sim.report.summary import last_day
-from sim.report.trajectories import FLOOR_LINES
 
 FEWEST = 3  # repeats
 

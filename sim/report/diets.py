@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from sim.probes.base import condition
 from sim.report import cells
+from sim.report.lines import FLOOR_LINES
 from sim.report.results import Results
 from sim.report.statistics import interval
 from sim.report.style import (
@@ -22,7 +23,6 @@ from sim.report.style import (
     on_two_lines,
     panels,
 )
-from sim.report.trajectories import FLOOR_LINES
 
 BASELINES = {"to_pixels": "Distance to the pixels", "to_reference": "Distance to the reference"}
 

@@ -11,18 +11,12 @@ from matplotlib.figure import Figure
 
 from sim.probes.base import HUMAN, condition, probe_and_condition
 from sim.report.cohort import draw_cohort
+from sim.report.lines import FLOOR_LINES, STAR, draw_arms, draw_floors, mark_events
 from sim.report.results import Results
 from sim.report.statistics import interval
 from sim.report.style import GREY, MARKERS, Legend, Plate, add_legend, colour, on_two_lines
 from sim.report.summary import last_day
-from sim.report.trajectories import (
-    FLOOR_LINES,
-    PANELS,
-    STAR,
-    draw_arms,
-    draw_floors,
-    mark_events,
-)
+from sim.report.trajectories import PANELS
 
 MOST_ROWS = 4
 

@@ -9,9 +9,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
+from sim.report.lines import along_x, x_label
 from sim.report.results import Results
 from sim.report.style import COLOURS, GREY, MOST_PANELS, Plate, panels
-from sim.report.trajectories import along_x, x_label
 from sim.scenario.units import MONTH
 
 MOST_NAMED = 40

@@ -11,10 +11,10 @@ from matplotlib.axes import Axes
 from sim.errors import UserError, check_arms, suggest
 from sim.probes.base import FLOORS, probe_and_condition
 from sim.report import cells, diets
+from sim.report.lines import draw_arms, draw_floors, mark_events
 from sim.report.results import Results
 from sim.report.saving import save_plates
 from sim.report.style import SETTINGS, Legend, Plate, on_two_lines, panels
-from sim.report.trajectories import draw_arms, draw_floors, mark_events
 from sim.study.gathering import COLUMNS
 
 

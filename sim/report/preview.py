@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from sim.errors import UserError
 from sim.files import write_text
 from sim.report.face_diet import face_diet
+from sim.report.lines import mark_events
 from sim.report.people import MOST_NAMED, network
 from sim.report.results import Results
 from sim.report.saving import as_image, render_page
 from sim.report.story import jpeg
 from sim.report.style import SETTINGS, Plate
-from sim.report.trajectories import mark_events
 from sim.scenario.expansion import Study
 from sim.scenario.units import MONTH
 from sim.study.diary import world_tables
