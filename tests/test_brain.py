@@ -51,7 +51,7 @@ def test_a_code_has_at_most_a_twentieth_of_its_images_numbers(size):
 
 def test_replay_keeps_a_person_who_left_and_a_naive_brain_loses_them(write):
     overrides = [
-        *("duration=45", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
+        *("duration=60", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
         *("brain=null", "brain.embedder={width: 16, updates: 6, learning_rate: 0.005}"),
         *("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 20}"),
         *(
