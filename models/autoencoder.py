@@ -20,13 +20,17 @@ class Autoencoder:
         self.settings, self.hardware = settings, hardware
         with hardware.seeded(seed):
             self.network = autoencoder_networks(settings, size)
-        hardware.hold(self.network)
+        self.layout = hardware.hold(self.network, huge_kernels=settings.code == "flat")
         self.encoder, self.decoder = self.network
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), fused=True)
         self.updates = 0
 
+    def centred(self, images: Tensor) -> Tensor:
+        return (images - 0.5).contiguous(memory_format=self.layout)
+
     def encode(self, frames: Tensor) -> Vectors:
-        return self.hardware.run(lambda images: self.encoder(images - 0.5), frames).cpu().numpy()
+        codes = self.hardware.run(lambda images: self.encoder(self.centred(images)), frames)
+        return codes.cpu().numpy()
 
     def decode(self, codes: Vectors) -> Tensor:
         with torch.no_grad(), self.hardware.autocast():
@@ -47,7 +51,7 @@ class Autoencoder:
             images = as_images(pick(frames, rng.integers(len(frames), size=batch)))
             if settings.augment:
                 images = augment(images, rng, self.hardware)
-            images = images - 0.5
+            images = self.centred(images)
             with self.hardware.autocast():
                 copies = self.network(images)
             loss = functional.mse_loss(copies.float(), images)

@@ -48,9 +48,13 @@ class Hardware:
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
 
-    def hold(self, network: nn.Module) -> None:
-        """Move a network here, at rest, and in the layout in which convolutions are fastest."""
-        network.eval().to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    def hold(self, network: nn.Module, huge_kernels: bool = False) -> torch.memory_format:
+        """Move a network here, at rest. Returns the layout in which it is fastest, and now has."""
+        # In float32, a processor spends more on reordering huge kernels than channels-last saves.
+        is_plain = huge_kernels and self.device.type == "cpu" and not self.bfloat16
+        layout = torch.contiguous_format if is_plain else torch.channels_last
+        network.eval().to(self.device, memory_format=layout)  # type: ignore[call-overload]
+        return layout
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return upload(array, self.device)

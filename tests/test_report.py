@@ -35,6 +35,7 @@ def test_every_bundled_scenario_runs_when_shortened(name, tmp_path):
         few += ["reference.set=[protocol.people=3, protocol.frames=2, brain.embedder.updates=1]"]
         few += ["sweep={protocol.people: [2, 3], protocol.frames: [2]}"]
     few += ["sweep.onset=null", "figure.across=arm"] if name == "sensitive_window" else []
+    few += ["arms.small flat code.brain.autoencoder.updates=1"] if name == "ablation" else []
     few += ["routines.day care.from=1"] if name == "critical_period" else []
     few += ["routines.grandma.per_week=7"] if name == "video_calls" else []
     study = sim.load(name, ["duration=3", *SMALL, *few])
