@@ -1,30 +1,25 @@
 """The time and memory of the default run, and where the time goes.
 
-python benchmarks/default_run.py [A NEW FOLDER IN WHICH TO KEEP IT]
+python benchmarks/default_run.py
 """
 
-import sys
-import tempfile
 from dataclasses import replace
 
 from joblib import Parallel, delayed
-from measure import SIMULATE, cost_of, show, timed
+from measure import show, study_by_command, timed
 
 import sim
 from sim.study.faces import faces_for
 
-PARTS = ["seconds", "seconds_seeing", "seconds_sleeping", "seconds_probing"]
 
-
-def whole_run(folder: str = "") -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        out = folder or scratch
-        cost = cost_of(sys.executable, SIMULATE, "headcam", "--out", out, "--jobs", 2)
-        results = sim.open_study(out)
+def whole_run() -> None:
+    cost, results = study_by_command("headcam", "--jobs", 2, "--device", "cpu")
     show("headcam, figures included", cost.seconds, "s", most=180)
     show("  its peak memory", cost.gigabytes, "GB", most=3)
     show("  its tables, figures and report", results.about["seconds"]["report"], "s")
-    print(results.runs.set_index("arm")[[*PARTS, "precision"]].to_string())
+    for _, run in results.runs.iterrows():
+        for part in ("seeing", "sleeping", "probing"):
+            show(f"  {run['arm']}, {part}, in {run['precision']}", run[f"seconds_{part}"], "s")
 
 
 def frames_a_second(frames_per_minute: float) -> float:
@@ -47,7 +42,7 @@ def renderer() -> None:
 
 
 def main() -> None:
-    whole_run(*sys.argv[1:])
+    whole_run()
     renderer()
 
 

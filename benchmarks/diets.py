@@ -7,16 +7,17 @@ python benchmarks/diets.py sweep [options of simulate.py]
 import os
 import sys
 import tempfile
+from unittest.mock import patch
 
-from measure import SIMULATE, cost_of, show
+from measure import SIMULATE, cost_of, show, study_by_command
 
 import sim
 
 
 def quick() -> None:
-    with tempfile.TemporaryDirectory() as out:
-        os.environ["FIRSTFACES_CACHE"] = f"{out}/cache"  # so that its reference is trained too
-        cost = cost_of(sys.executable, SIMULATE, "diet_quick", "--out", f"{out}/study", "--jobs", 2)
+    # With an empty cache, so that its reference is trained too.
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, FIRSTFACES_CACHE=cache):
+        cost, _ = study_by_command("diet_quick", "--jobs", 2)
     show("diet_quick, with its reference", cost.seconds, "s", most=180)
 
 
@@ -34,12 +35,10 @@ def crowd() -> None:
     with tempfile.TemporaryDirectory() as out:
         study = sim.load("social_diet", ["arms=null", "repeats=1", arms, company])
         results = sim.run(study, out, jobs=2, quiet=True)
-    runs = results.runs.set_index("arm")
-    runs["met"] = results.results.groupby("arm")["met"].max()
-    print(runs[["met", "frames", "seconds", "seconds_sleeping"]].to_string())
-    show(
-        "500 people against 50", runs["seconds"].iloc[1] / runs["seconds"].iloc[0], "times", most=3
-    )
+    for _, run in results.runs.iterrows():
+        show(f"a year of {run['frames']:,} frames, {run['arm']} people", run["seconds"], "s")
+    fifty, five_hundred = results.runs["seconds"]
+    show("  500 people against 50", five_hundred / fifty, "times", most=3)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Time a command, and watch the memory of every process that it starts."""
 
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+import sim
 
 SIMULATE = Path(__file__).parent.parent / "simulate.py"
 
@@ -19,7 +23,7 @@ class Cost(NamedTuple):
     proportional: float  # the same with each shared page counted once; only Linux can tell
 
 
-def cost_of(*command: object) -> Cost:
+def cost_of(*command: object, status: int = 0) -> Cost:
     started, peak, shared_once, looks = time.perf_counter(), 0, 0, count()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
     while process.poll() is None:
@@ -30,9 +34,14 @@ def cost_of(*command: object) -> Cost:
                 full = (member.memory_full_info() for member in family)
                 shared_once = max(shared_once, sum(getattr(f, "pss", f.rss) for f in full))
         time.sleep(0.1)
-    if process.returncode:
-        raise SystemExit(f"{command} failed")
+    if process.returncode != status:
+        raise SystemExit(f"{command} ended with status {process.returncode}")
     return Cost(time.perf_counter() - started, peak / 1e9, shared_once / 1e9)
+
+
+def study_by_command(*words: object) -> tuple[Cost, "sim.Results"]:
+    with tempfile.TemporaryDirectory() as out:
+        return cost_of(sys.executable, SIMULATE, *words, "--out", out), sim.open_study(out)
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -44,4 +53,4 @@ def timed(work: Callable[[], object]) -> float:
 def show(what: str, value: float, unit: str, most: float = 0, least: float = 0) -> None:
     target = f"at most {most:g}" if most else f"at least {least:g}" if least else ""
     missed = value < least or (most and value > most)
-    print(f"{what:<46}{value:>10,.2f} {unit:<9}{target}{'  MISSED' if missed else ''}", flush=True)
+    print(f"{what:<52}{value:>10,.2f} {unit:<9}{target}{'  MISSED' if missed else ''}", flush=True)
