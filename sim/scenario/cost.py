@@ -1,4 +1,4 @@
-"""A rough guess at how long a study takes. The rates are those of docs/measurements.md."""
+"""A rough guess at how long a study takes. The rates are those of docs/speed.md."""
 
 from sim.scenario.expansion import Study
 from sim.scenario.schema import Scenario
