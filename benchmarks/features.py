@@ -21,9 +21,10 @@ LIVES = {
     "no teacher": {"brain.labels": "encounter"},
     "growing sight": {"vision": {"acuity": "growing", "colour": "growing"}},
 }
+# LFW needs photos, so real_faces.py times it.
 TESTS: dict[str, dict[str, object]] = {
     name: {f"probes.{name}.at": 7} for name in PROBES if name != "lfw"
-}  # it needs photos
+}
 TESTS["preference"] |= {"probes.preference.of": {"sex": "female"}}
 
 

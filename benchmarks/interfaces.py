@@ -3,23 +3,18 @@
 python benchmarks/interfaces.py
 """
 
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from measure import SIMULATE, cost_of, show, timed
+from measure import command, show, timed
 
 import sim
 
 TOWN = ["social_diet", "--set", "arms=null", "people.circle.count=1000", "routines.company.pick=8"]
 TINY = ["faces.size=16", "brain={learning: naive, embedder: {width: 4, updates: 1, batch: 4}}"]
-
-
-def command(label: str, *words: object, most: float = 0) -> None:
-    show(label, cost_of(sys.executable, SIMULATE, *words).seconds, "s", most=most)
 
 
 def before_a_run(folder: Path) -> None:

@@ -3,11 +3,10 @@
 python benchmarks/limits.py
 """
 
-import sys
 import tempfile
 from pathlib import Path
 
-from measure import SIMULATE, cost_of, show
+from measure import command
 from PIL import Image
 
 ALIASES = "a0: &a0 [1]\n" + "".join(
@@ -40,13 +39,9 @@ def main() -> None:
         for label, text in (PAST | WITHIN).items():
             file.write_text(f"extends: small_family\n{text}\n", encoding="utf-8")
             if label in PAST:
-                words = [file, "--out", Path(scratch, label)]
-                seconds = cost_of(sys.executable, SIMULATE, *words, status=2).seconds
-                show(f"refusing {label}", seconds, "s", most=5)
+                command(f"refusing {label}", file, "--out", Path(scratch, label), most=5, status=2)
             else:
-                show(
-                    f"check, {label}", cost_of(sys.executable, SIMULATE, "check", file).seconds, "s"
-                )
+                command(f"check, {label}", "check", file)
 
 
 if __name__ == "__main__":

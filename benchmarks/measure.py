@@ -23,9 +23,9 @@ class Cost(NamedTuple):
     proportional: float  # the same with each shared page counted once; only Linux can tell
 
 
-def cost_of(*command: object, status: int = 0) -> Cost:
+def cost_of(*words: object, status: int = 0) -> Cost:
     started, peak, shared_once, looks = time.perf_counter(), 0, 0, count()
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = psutil.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):  # a process may end while it is being counted
             family = [process, *process.children(recursive=True)]
@@ -35,8 +35,12 @@ def cost_of(*command: object, status: int = 0) -> Cost:
                 shared_once = max(shared_once, sum(getattr(f, "pss", f.rss) for f in full))
         time.sleep(0.1)
     if process.returncode != status:
-        raise SystemExit(f"{command} ended with status {process.returncode}")
+        raise SystemExit(f"{words} ended with status {process.returncode}")
     return Cost(time.perf_counter() - started, peak / 1e9, shared_once / 1e9)
+
+
+def command(label: str, *words: object, most: float = 0, status: int = 0) -> None:
+    show(label, cost_of(sys.executable, SIMULATE, *words, status=status).seconds, "s", most=most)
 
 
 def study_by_command(*words: object) -> tuple[Cost, "sim.Results"]:

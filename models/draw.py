@@ -58,5 +58,7 @@ class Draw:
         if self.past and not fresh.all():
             frames.append(self.past.recall(people[~fresh], rng))
         classes = np.searchsorted(self.classes, np.hstack([people[fresh], people[~fresh]]))
-        batch = self.vary(torch.cat(frames), rng, self.hardware) if self.vary else torch.cat(frames)
+        batch = torch.cat(frames)
+        if self.vary:
+            batch = self.vary(batch, rng, self.hardware)
         return batch, self.hardware.tensor(classes)

@@ -47,7 +47,7 @@ def check_disk(runs: list[Run], folder: Path) -> None:
 def pool_bytes(runs: list[Run]) -> float:
     """What is still to be written of one repeat's pools, which are there together."""
     sizes = {
-        run.pool.folder: 3 * run.variant.scenario.faces.size**2 * run.pool.people * run.pool.frames
+        run.pool.folder: run.frame_bytes * run.pool.people * run.pool.frames
         for run in runs
         if run.pool
         and run.repeat == runs[0].repeat

@@ -70,19 +70,23 @@ class Run:
         return 0
 
     @property
+    def frame_bytes(self) -> int:
+        return 3 * self.variant.scenario.faces.size**2
+
+    @property
     def kept(self) -> float:
         """The bytes of frames that it holds at once. A pool's are mapped from files instead."""
         scenario = self.variant.scenario
         frames = 0 if self.pool else frames_seen(scenario)
         if scenario.brain.learning != "batch" and not scenario.protocol:
             frames *= 2 / scenario.days  # the busiest day
-        return 3 * scenario.faces.size**2 * frames
+        return self.frame_bytes * frames
 
     @property
     def memory(self) -> float:
         """A generous guess at the bytes that it will need."""
         scenario = self.variant.scenario
-        brain, frame = scenario.brain, 3 * scenario.faces.size**2
+        brain, frame = scenario.brain, self.frame_bytes
         fixed, per_frame = BACKBONES.get(brain.embedder.backbone, BACKBONES["resnet18"])
         activations = brain.embedder.batch * per_frame
         if brain.learning == "replay":
@@ -95,5 +99,5 @@ class Run:
     @property
     def gpu_memory(self) -> float:
         """The same on a GPU, which holds a pool's frames too."""
-        scenario = self.variant.scenario
-        return self.memory + bool(self.pool) * 3 * scenario.faces.size**2 * frames_seen(scenario)
+        pooled = frames_seen(self.variant.scenario) if self.pool else 0
+        return self.memory + self.frame_bytes * pooled
