@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from models.arrays import Vectors
 from models.augment import augment
-from models.hardware import Hardware, as_frames, as_images, check_finite, pick
+from models.hardware import Hardware, as_frames, as_images, check_finite, load_optimiser, pick
 from models.networks import autoencoder_networks
 from models.settings import AutoencoderSettings
 
@@ -72,5 +72,5 @@ class Autoencoder:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
-        self.optimiser.load_state_dict(state["optimiser"])
+        load_optimiser(self.optimiser, state["optimiser"])
         self.updates = state["updates"]

@@ -61,13 +61,15 @@ class Brain:
         embedder, today = self.embedder, self.welcome(seen)
         embedder.plasticity, embedder.early_frozen = plasticity, "early_layers" in frozen
         with self.hardware.seeded(int(keeping.integers(2**63))):
-            if "memory" not in frozen:
-                self.check_memory(today, storing)
+            self.check_memory(today, storing, is_frozen="memory" in frozen)
             if isinstance(self.past, Replay) and "autoencoder" not in frozen:
                 self.past.autoencoder.learn(torch.cat(list(today.values())), keeping)
             if self.past and "memory" not in frozen:
                 self.past.keep(today, keeping)
-            if "embedder" not in frozen and (draw := self.prepare(today, drawing)):
+            if "embedder" not in frozen:
+                draw = self.prepare(today, drawing)
+                if "memory" in frozen:
+                    draw.include_unkept_day()
                 effort = embedder.effort(draw.epoch)
                 with embedder.among(draw.narrow(math.prod(effort))):
                     embedder.learn(draw, effort, varying, bookmark)
@@ -88,8 +90,12 @@ class Brain:
             self.exposure[person] += len(today[person])
         return today
 
-    def check_memory(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
+    def check_memory(
+        self, today: dict[int, Tensor], rng: np.random.Generator, is_frozen: bool
+    ) -> None:
         """The day's frames are still unlearnt, so they show how familiar a known face feels."""
+        if is_frozen:
+            return
         known = {
             p: some(f, REUNION_FRAMES, rng) for p, f in today.items() if p in self.memory.people
         }
@@ -97,7 +103,7 @@ class Brain:
             people = np.repeat(list(known), [len(frames) for frames in known.values()])
             self.memory.meet_again(people, self.embedder.embed(torch.cat(list(known.values()))))
 
-    def prepare(self, today: dict[int, Tensor], rng: np.random.Generator) -> Draw | None:
+    def prepare(self, today: dict[int, Tensor], rng: np.random.Generator) -> Draw:
         """Give newcomers their classes, also those who came while the embedder was frozen."""
         if newcomers := range(len(self.embedder.centres), len(self.people)):
             self.embedder.add_people([today.get(person) for person in newcomers])

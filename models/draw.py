@@ -31,9 +31,16 @@ class Draw:
         seen = np.array(exposure)[self.at_hand]
         self.shares = seen / seen.sum() if settings.sampling == "exposure" else None
         # Recalling people who are present keeps "recalled" from coming to mean "absent".
-        self.recalled = 1 if settings.learning == "batch" else settings.replay.present
+        self.is_batch = settings.learning == "batch"
+        self.recalled = 1 if self.is_batch else settings.replay.present
+        self.seen_of_present = sum(exposure[person] for person in today)
         self.epoch = len(self.at_hand) * sum(map(len, today.values())) // max(1, len(today))
         self.vary: Callable[[Tensor, np.random.Generator, Hardware], Tensor] | None = None
+
+    def include_unkept_day(self) -> None:
+        """Batch learning draws only from its store, which lacks the day's frames if frozen."""
+        if self.is_batch:
+            self.recalled = 1 - sum(map(len, self.today.values())) / self.seen_of_present
 
     def narrow(self, frames: int) -> np.ndarray:
         """The people whose classes a night of so many frames needs.

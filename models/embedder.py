@@ -15,7 +15,7 @@ from models.arrays import Frames, Vectors
 from models.augment import augment
 from models.bookmark import Bookmark
 from models.draw import Draw
-from models.hardware import Hardware, as_images, check_finite
+from models.hardware import Hardware, as_images, check_finite, load_optimiser
 from models.losses import arcface_logits, cosines, focal_loss
 from models.networks import early_layers, embedder_network
 from models.roughen import roughen
@@ -187,5 +187,5 @@ class Embedder:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         self.set_centres(state["centres"])
-        self.optimiser.load_state_dict(state["optimiser"])
+        load_optimiser(self.optimiser, state["optimiser"])
         self.updates, self.centred = state["updates"], state["centred"]

@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from models.arrays import Frames
+from models.devices import choose_device
 
 PIXELS_AT_ONCE = 128 * 48 * 48  # keeps a forward pass within the processor's cache
 
@@ -20,19 +22,18 @@ class Hardware:
     bfloat16: bool
 
     @classmethod
-    def find(cls, name: str = "auto") -> "Hardware":
-        """The named device, or the best one. Raises ValueError if it is not there."""
-        present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-        names = [kind for kind, there in present.items() if there]
-        names += [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-        if name != "auto" and name not in names:
-            raise ValueError(f"There is no device {name!r} here. Use auto, {', '.join(names)}.")
-        device = torch.device(names[0] if name == "auto" else name)
+    def find(cls, name: str = "auto", precision: str | None = None) -> "Hardware":
+        """A device, in the given precision or its fastest. Raises ValueError if that cannot be."""
+        device = choose_device(name)
         if device.type == "cuda":
-            return cls(device, torch.cuda.is_bf16_supported(including_emulation=False))
-        cpu = torch.cpu.get_capabilities()
-        native = bool(cpu.get("avx512_bf16") or cpu.get("amx_bf16"))
-        return cls(device, device.type == "cpu" and native)
+            with torch.cuda.device(device):
+                native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            cpu = torch.cpu.get_capabilities()
+            native = device.type == "cpu" and bool(cpu.get("avx512_bf16") or cpu.get("amx_bf16"))
+        if precision == "bfloat16" and not native:
+            raise ValueError(f"The device '{device}' has no bfloat16. Use `precision: float32`.")
+        return cls(device, native and precision != "float32")
 
     @property
     def precision(self) -> str:
@@ -82,6 +83,15 @@ class Hardware:
         with torch.random.fork_rng(devices, device_type=self.device.type):
             self.seed(seed)
             yield
+
+
+def load_optimiser(optimiser: torch.optim.Optimizer, state: dict[str, Any]) -> None:
+    """Give each moment the memory layout of its weight, which a fused optimiser takes on trust."""
+    optimiser.load_state_dict(state)
+    for weight, moments in optimiser.state.items():
+        for name, moment in moments.items():
+            if isinstance(moment, Tensor) and moment.shape == weight.shape:
+                moments[name] = torch.empty_like(weight).copy_(moment)
 
 
 def upload(array: np.ndarray, device: torch.device) -> Tensor:

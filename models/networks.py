@@ -102,7 +102,7 @@ def built_in(settings: EmbedderSettings, size: int) -> nn.Module:
             *block(width, width, 3, 1),
             *block(width, 2 * width, 3, 2),
             *chain(*(block(2 * width, 2 * width, 3, 1) for _ in range(settings.depth - 4))),
-            nn.Conv2d(2 * width, max(1, settings.dimensions // (size // 8) ** 2), 1, bias=False),
+            nn.Conv2d(2 * width, settings.patch_numbers(size), 1, bias=False),
         )
     from torchvision.models import resnet18, vgg16  # a second to import, so only when asked for
 

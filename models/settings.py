@@ -1,10 +1,13 @@
 """Every setting of the brain, with its default."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from models.backbones import BUILT_IN, OWN
+
+# An untaught brain's least share of recalled frames, as a day's track may be wrongly placed.
+LEAST_RECALLED = 0.85
 
 
 class Settings(BaseModel):
@@ -75,6 +78,10 @@ class EmbedderSettings(Settings):
     recolour: bool = True
     """Whether those two also change saturation and colour cast."""
 
+    def patch_numbers(self, side: int) -> int:
+        """A compact embedding's numbers for each 8 x 8 patch of an image with this side."""
+        return max(1, self.dimensions // max(1, side // 8) ** 2)
+
     @field_validator("backbone")
     @classmethod
     def is_known(cls, name: str) -> str:
@@ -135,7 +142,8 @@ class ReplaySettings(ClusterSettings):
     noise: float = Field(0.25, ge=0)
     """The spread of replay around a prototype, in sigmas."""
     present: float = Field(0.5, ge=0, le=1)
-    """The share of a present person's training frames that are recalled and not the day's."""
+    """The share of a present person's training frames that are recalled and not the day's. With
+    `labels: encounter` it is at least 0.85."""
     span: int = Field(500, ge=1)
     """The most frames that a person's prototypes stand for; older counts fade to make room."""
 
@@ -175,3 +183,17 @@ class BrainSettings(Settings):
     memory: MemorySettings = MemorySettings()
     replay: ReplaySettings = ReplaySettings()
     grouping: GroupingSettings = GroupingSettings()
+
+    def in_use(self) -> Self:
+        """The settings as the brain has them. An untaught one takes some from `grouping`."""
+        if self.labels == "identity":
+            return self
+        own = self.grouping.model_dump(include={"scale", "margin", "local_contrast"})
+        own["learning_rate"] = self.embedder.learning_rate * self.grouping.caution
+        recalled = {"present": max(self.replay.present, LEAST_RECALLED)}
+        return self.model_copy(
+            update={
+                "embedder": self.embedder.model_copy(update=own),
+                "replay": self.replay.model_copy(update=recalled),
+            }
+        )

@@ -10,7 +10,7 @@ from torch.nn import functional
 from models.arrays import Frames, Vectors
 from models.hardware import Hardware
 from models.networks import BODY, embedder_network
-from models.settings import EmbedderSettings
+from models.settings import BrainSettings, EmbedderSettings
 
 
 class TrainedEmbedder:
@@ -58,6 +58,18 @@ class TrainedEmbedder:
 
         outputs = self.hardware.run(look, self.hardware.tensor(frames), self.size)
         return functional.normalize(outputs).cpu().numpy()
+
+
+def for_looking(state: dict[str, Any], settings: BrainSettings, size: int) -> dict[str, Any]:
+    """What brain.pt keeps of a brain's state: enough to embed and to recognise, and no frame."""
+    return {
+        "people": state["people"],
+        "memory": state["memory"],
+        "embedder": state["embedder"]["network"],
+        "embedder_settings": settings.embedder.model_dump(),
+        "memory_settings": settings.memory.model_dump(),
+        "size": size,
+    }
 
 
 def read(file: Path) -> dict[str, Any]:

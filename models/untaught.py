@@ -1,5 +1,6 @@
 """A brain that nobody tells who is who. It knows only that one track shows one person."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch.nn import functional
 
 from models.arrays import Frames
 from models.augment import swap_surrounds
+from models.bookmark import Bookmark
 from models.brain import Brain
 from models.draw import Draw
 from models.grouping import ESTABLISHED, Person, regroup, spare
@@ -19,17 +21,17 @@ from models.settings import BrainSettings
 
 FRESH_FRAMES, RECALLED_FRAMES = 8, 4  # embedded of each track
 REFRESH = 40  # tracks a night, the stalest first
-RECALLED = 0.85  # the least share of a person's frames; a day's track may be wrongly placed
 
 
 class ByPerson:
     """A past that is kept track by track, read person by person."""
 
     def __init__(self, past: Past, people: list[Person]) -> None:
-        self.past, self.people = past, people
+        stored = set(past.knows())  # a frozen memory has none of the day's tracks
+        self.past, self.people = past, [[t for t in own if t in stored] for own in people]
 
     def knows(self) -> list[int]:
-        return list(range(len(self.people)))
+        return [number for number, tracks in enumerate(self.people) if tracks]
 
     def recall(self, people: np.ndarray, rng: np.random.Generator) -> Tensor:
         tracks = np.array([self.people[p][rng.integers(len(self.people[p]))] for p in people])
@@ -43,11 +45,7 @@ class UntaughtBrain(Brain):
     def __init__(
         self, settings: BrainSettings, size: int, seed: int, hardware: Hardware, weights: int
     ) -> None:
-        own = settings.grouping.model_dump(include={"scale", "margin", "local_contrast"})
-        own["learning_rate"] = settings.embedder.learning_rate * settings.grouping.caution
-        embedder = settings.embedder.model_copy(update=own)
-        settings = settings.model_copy(update={"embedder": embedder})
-        super().__init__(settings, size, seed, hardware, weights)
+        super().__init__(settings.in_use(), size, seed, hardware, weights)
         self.groups: list[Person] = []
         self.frames: dict[int, int] = {}  # for each track, those of the tracks that it stands for
         self.prototypes: dict[int, Prototypes] = {}  # one for each track, the stalest first
@@ -55,6 +53,15 @@ class UntaughtBrain(Brain):
 
     def see(self, person: str | None, frames: Frames) -> None:
         super().see(str(len(self.today)), frames)
+
+    def sleep(
+        self, plasticity: float = 1, frozen: Collection[str] = (), bookmark: Bookmark | None = None
+    ) -> None:
+        """With a frozen memory, the day's tracks are grouped for that night's learning alone."""
+        before = self.groups, dict(self.frames), dict(self.prototypes)
+        super().sleep(plasticity, frozen, bookmark)
+        if "memory" in frozen:
+            self.groups, self.frames, self.prototypes = before
 
     def welcome(self, seen: dict[str, list[Frames]]) -> dict[int, Tensor]:
         first, self.tracks = self.tracks, self.tracks + len(seen)
@@ -70,11 +77,13 @@ class UntaughtBrain(Brain):
             self.prototypes[track] = Prototypes.mean_of(own)
         return embeddings
 
-    def check_memory(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
+    def check_memory(
+        self, today: dict[int, Tensor], rng: np.random.Generator, is_frozen: bool
+    ) -> None:
         """Decide who is who, before anything has learnt the day's tracks."""
         samples = [pick(f, rng.integers(len(f), size=FRESH_FRAMES)) for f in today.values()]
         embeddings = self.picture(list(today), torch.cat(samples))
-        if self.people:  # each track is taken to be whomever it is nearest to
+        if self.people and not is_frozen:  # each track is taken to be whomever it is nearest to
             distances = self.index().distances(np.vstack(list(embeddings)))
             taken_for = distances.reshape(len(today), FRESH_FRAMES, -1).mean(axis=1).argmin(axis=1)
             self.memory.meet_again(taken_for.repeat(FRESH_FRAMES), np.vstack(list(embeddings)))
@@ -82,20 +91,17 @@ class UntaughtBrain(Brain):
         directions = {track: own.directions[0] for track, own in self.prototypes.items()}
         self.groups = regroup(directions, self.settings.grouping, int(rng.integers(2**32)))
 
-    def prepare(self, today: dict[int, Tensor], rng: np.random.Generator) -> Draw | None:
+    def prepare(self, today: dict[int, Tensor], rng: np.random.Generator) -> Draw:
         """Classes start each night where their people lie. Tracks stand in until two form."""
         people = self.groups if self.groups[1:] else [[track] for track in self.frames]
         parts = ([today[track] for track in tracks if track in today] for tracks in people)
         present = {number: torch.cat(own) for number, own in enumerate(parts) if own}
-        if not people or not (present or self.past):
-            return None
         centres = np.array([self.prototypes_of(own).directions.mean(axis=0) for own in people])
         classes = self.hardware.tensor(centres - centres.mean(axis=0))
         self.embedder.set_centres(functional.normalize(classes))
         past = ByPerson(self.past, people) if self.past else None
         draw = Draw(self.settings, present, past, self.frames_of(people), self.hardware, rng)
         draw.vary = swap_surrounds if self.settings.grouping.swap_surrounds else None
-        draw.recalled = max(draw.recalled, RECALLED)
         if self.settings.sampling == "equal":  # but a few stray tracks are not yet somebody
             sizes = np.array([min(len(people[number]), ESTABLISHED) for number in draw.at_hand])
             draw.shares = sizes / sizes.sum()

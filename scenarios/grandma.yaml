@@ -21,7 +21,7 @@ events:
   move: {at: 4 months, leaves: grandma}               # add `for: 8 weeks` and she returns
 
 arms:                                                 # named sets of overrides
-  replay: {}
+  replay: {brain.learning: replay}
   naive: {brain.learning: naive}
   stays: {events.move: null}
 

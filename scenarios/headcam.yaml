@@ -24,7 +24,9 @@ ties:                       # the chance that one brings the other along
   - [dad, grandpa, 0.05]
   - [dad, neighbour, 0.05]
 
-routines:                   # together they fill the waking day
+routines_overlap: true      # they fill the waking day, and visitors then share the infant's view
+
+routines:
   daytime:   {who: mum, days: weekdays, hours: 6}
   mornings:  {who: dad, days: weekdays, hours: 1.5}
   evenings:  {who: [mum, dad, sister], days: daily, hours: 4}

@@ -6,7 +6,7 @@ arms:
   replay: null
   naive: null
   batch: null
-  taught: {}
+  taught: {brain.labels: identity}
   untaught: {brain.labels: encounter}
 
 probes:

@@ -7,7 +7,7 @@ events:
   posting: {at: 4 months, leaves: dad, for: 3 months}
 
 arms:
-  replay: {}
+  replay: {brain.learning: replay}
   naive: {brain.learning: naive}
   stays: {events.posting: null}
 

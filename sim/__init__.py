@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from sim.world.agents import Person
     from sim.world.model import World
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
+# It rises whenever the same settings would give other numbers. tests/test_model_version.py checks.
+MODEL_VERSION = 2
 __all__ = [
     "Event",
     "Look",

@@ -31,6 +31,9 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
     scenario.add_argument("--seed", metavar="N")
     scenario.add_argument("--repeats", metavar="N", help="lives for each arm")
     scenario.add_argument(
+        "--precision", metavar="P", help="float32, or bfloat16 where there is any"
+    )
+    scenario.add_argument(
         "--set",
         action="extend",
         nargs="+",
@@ -87,7 +90,7 @@ def study_of(arguments: argparse.Namespace) -> "Study":
 
     for file in arguments.plugin:
         load_plugin(file)
-    given = {key: getattr(arguments, key) for key in ("seed", "repeats")}
+    given = {key: getattr(arguments, key) for key in ("seed", "repeats", "precision")}
     overrides = [f"{key}={value}" for key, value in given.items() if value is not None]
     return load(arguments.scenario, [*arguments.set, *overrides])
 
@@ -115,7 +118,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def list_scenarios(arguments: argparse.Namespace) -> int:
     """Show the bundled scenarios, and roughly how long each takes."""
-    from sim.scenario.loading import bundled, load
+    from sim.scenario.bundled import bundled
+    from sim.scenario.loading import load
 
     print(f"{'':<18}{'on 2 cores':>10}")
     for name, path in bundled().items():
@@ -129,16 +133,18 @@ def cost_of(study: "Study") -> str:
     from sim.scenario.cost import in_words, seconds
     from sim.study import reference
 
-    named = {repr(v.scenario.reference): v.scenario.reference for v in study.variants}.values()
+    named = {repr(own := reference.reference_of(v.scenario)): own for v in study.variants}.values()
     references = [reference.study_of(one) for one in named if one and not one.weights]
     return in_words(sum(map(seconds, [study, *references])))
 
 
 def check(arguments: argparse.Namespace) -> int:
-    """Look for mistakes in a scenario, without running it."""
+    """Look for mistakes in a scenario and in the files that it names, without running it."""
     study = study_of(arguments)
+    from sim.study.inputs import Inputs
+
     cost = cost_of(study)
-    for remark in study.remarks:
+    for remark in Inputs().read_all(study):
         print(f"Note: {remark}")
     runs = study.runs(study.base.repeats)
     days = sum(study.variants_in(repeat)[number].scenario.days for repeat, number in runs)
@@ -160,18 +166,25 @@ def preview(arguments: argparse.Namespace) -> int:
 def plot(arguments: argparse.Namespace) -> int:
     """Redraw a study's report from its saved results, or draw chosen figures."""
     from sim.report.page import write_report
-    from sim.report.plotting import write_plots
-    from sim.report.results import open_study
+    from sim.report.plotting import write_plots, write_unfinished
+    from sim.report.results import open_study, reopen
     from sim.report.summary import summary_text
+    from sim.results.about import model_notes
 
-    studies = list(map(open_study, dict.fromkeys(arguments.folders)))
+    folders = list(dict.fromkeys(arguments.folders))
     choices = arguments.probes, arguments.arms, arguments.people
-    if studies[1:] or any(choices) or arguments.out:
-        out = arguments.out or studies[0].folder / "plots"
+    if folders[1:] or any(choices) or arguments.out:
+        studies, out = list(map(open_study, folders)), arguments.out or folders[0] / "plots"
+        for results in studies:
+            for note in model_notes(results.about):
+                print(f"Note: {results.folder}: {note}", file=sys.stderr)
         print(*write_plots(studies, *choices, out), "Each is there as a PDF too.", sep="\n")
     else:
-        write_report(studies[0])
-        print(summary_text(studies[0]))
+        results, notes = reopen(folders[0])
+        for note in notes:
+            print(f"Note: {note}", file=sys.stderr)
+        write_report(results)
+        print(summary_text(results), *write_unfinished(results), sep="\n")
     return 0
 
 

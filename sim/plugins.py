@@ -1,10 +1,16 @@
 """Load a user's own probes, events, people and backbones, and notice when their code changes."""
 
+import copyreg
+import hashlib
 import runpy
+import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
+from typing import Any
 
 from sim.errors import UserError
 
@@ -24,31 +30,88 @@ def load_plugin(file: Path) -> None:
         raise UserError(f"{where}: {type(error).__name__}: {error}") from None
 
 
-def code_of(thing: object, module: str, seen: set[int]) -> Iterator[object]:
-    """What a class or function does, with the helpers and constants of its own module.
+def contents(part: Any) -> object:
+    """All that a class or a function holds, as plain values, for telling when it changes.
 
-    Compiled code serves where there is no source, as in a notebook, and ignores comments.
+    It follows the user's own helpers and constants, and knows a library's by name alone. Compiled
+    code serves where there is no source, as in a notebook, and ignores comments.
     """
-    thing = getattr(thing, "__func__", getattr(thing, "fget", thing))
+    definitions: dict[int, int] = {}  # each is spelt out once, and after that has a number
+
+    def plain(thing: object, within: tuple[int, ...]) -> object:
+        if isinstance(thing, str | int | float | complex | NoneType | EllipsisType):
+            return repr(thing)
+        if isinstance(thing, bytes | bytearray):
+            return hashlib.sha256(thing).hexdigest()
+        if id(thing) in definitions or id(thing) in within:
+            return definitions.get(id(thing))
+        if isinstance(thing, type | FunctionType) and is_own(thing.__module__, part.__module__):
+            definitions[id(thing)] = len(definitions)
+        inner = [plain(own, (*within, id(thing))) for own in parts_of(thing, part.__module__)]
+        return [type(thing).__name__, sorted(inner, key=str) if isinstance(thing, Set) else inner]
+
+    return plain(part, ())
+
+
+def parts_of(thing: Any, home: str) -> Iterable[object]:
     if isinstance(thing, CodeType):
-        yield thing.co_code.hex(), thing.co_names
-        for constant in thing.co_consts:
-            yield from code_of(constant, module, seen)
-    elif isinstance(thing, str | int | float):
-        yield thing
-    elif isinstance(thing, tuple | list):
-        for item in thing:
-            yield from code_of(item, module, seen)
-    elif getattr(thing, "__module__", None) == module and id(thing) not in seen:
-        seen.add(id(thing))
-        parts: list[object] = []
-        if isinstance(thing, type):
-            own = sorted(vars(thing).items())
-            parts = [*thing.__bases__, *(v for k, v in own if k[:2] != "__" or callable(v))]
-        elif isinstance(thing, FunctionType):
-            used = (thing.__globals__.get(name) for name in names_in(thing.__code__))
-            parts = [thing.__code__, thing.__defaults__, *used]
-        yield from code_of(parts, module, seen)
+        return thing.co_code, thing.co_names, thing.co_consts
+    if isinstance(thing, ModuleType):
+        return [thing.__name__]
+    if isinstance(thing, type | FunctionType):
+        if not is_own(thing.__module__, home):
+            # A library's decorator may have wrapped one of the user's functions.
+            return thing.__module__, thing.__qualname__, vars(thing).get("__wrapped__")
+        return parts_of_class(thing) if isinstance(thing, type) else parts_of_function(thing, home)
+    if isinstance(thing, Mapping):
+        return [*thing.items(), getattr(thing, "default_factory", None)]
+    if isinstance(thing, Set | list | tuple):
+        return thing
+    if (torch := sys.modules.get("torch")) and torch.is_tensor(thing):  # its pickle has its address
+        return [thing.detach().cpu().double().numpy()]
+    for attribute in ("__wrapped__", "fget"):  # a cached function, a static method or a property
+        if wrapped := getattr(thing, attribute, None):
+            return [wrapped]
+    if isinstance(thing, cached_property):
+        return [thing.func]
+    try:  # whatever pickle would keep of any other object
+        reduce = copyreg.dispatch_table.get(type(thing))
+        pickled = reduce(thing) if reduce else thing.__reduce_ex__(4)
+    except Exception:  # an open file or a lock, which holds nothing that was typed
+        return []
+    parts = [pickled] if isinstance(pickled, str) else pickled
+    return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+
+def parts_of_class(kind: type) -> list[object]:
+    own = {k: v for k, v in vars(kind).items() if k[:2] != "__" or callable(v)}
+    fields = getattr(kind, "model_fields", {}).items()
+    defaults = {name: [field.default, field.default_factory] for name, field in fields}
+    return [kind.__bases__, dict(sorted(own.items())), defaults]
+
+
+def parts_of_function(function: FunctionType, home: str) -> list[object]:
+    names = sorted(set(names_in(function.__code__)))
+    used = [function.__globals__[name] for name in names if name in function.__globals__]
+    for thing in used:  # which grows, as in helpers.SCALE
+        if isinstance(thing, ModuleType) and is_own(thing.__name__, home):
+            found = (vars(thing)[name] for name in names if name in vars(thing))
+            used += [each for each in found if not any(each is other for other in used)]
+    enclosed = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # it is empty
+            enclosed.append(cell.cell_contents)
+    return [function.__code__, function.__defaults__, function.__kwdefaults__, enclosed, used]
+
+
+def is_own(module: str | None, home: str) -> bool:
+    """Whether code is the user's: from the plug-in's module, or any that is not installed."""
+    if module == home:
+        return True
+    if not module or module.partition(".")[0] in {"sim", "models", *sys.stdlib_module_names}:
+        return False
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return bool(file) and not {"site-packages", "dist-packages"} & set(Path(str(file)).parts)
 
 
 def names_in(code: CodeType) -> Iterator[str]:

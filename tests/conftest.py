@@ -1,8 +1,11 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_origin
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 import yaml
@@ -12,7 +15,10 @@ from threadpoolctl import threadpool_limits
 
 import sim
 from models.hardware import Hardware
+from sim.probes import PROBES
 from sim.scenario.expansion import Variant
+from sim.scenario.keys import fields_of, model_in
+from sim.scenario.meaning import NOT_THE_RUN
 from sim.study.inputs import Inputs
 from sim.study.life import Life
 from sim.study.local import warm_up
@@ -21,6 +27,7 @@ from sim.world.model import World
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
+BUILT_IN_PROBES = dict(PROBES)  # before any test has added its own
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -59,13 +66,13 @@ def private_cache(tmp_path_factory):
         yield
 
 
+def run_here(runs, options, jobs, quiet):
+    return {str(run): cause for run in runs if (cause := carry_out(run, options))}
+
+
 @pytest.fixture
 def in_one_process(monkeypatch):
     """Saves starting a worker, in tests that are not about workers."""
-
-    def run_here(runs, options, jobs, quiet):
-        return {str(run): cause for run in runs if (cause := carry_out(run, options))}
-
     monkeypatch.setattr("sim.study.conduct.run_locally", run_here)
 
 
@@ -86,6 +93,14 @@ def family(write):
     return lambda *overrides: sim.load(write(), overrides).variants[0].scenario
 
 
+@pytest.fixture(params=["float32", "bfloat16"])
+def precision(request):
+    """Each that this processor has, as an override. Rounding sends a life on another course."""
+    if request.param == "bfloat16" and not Hardware.find("cpu").bfloat16:
+        pytest.skip("this processor has no bfloat16")
+    return f"precision={request.param}"
+
+
 def lived(scenario, repeat=0):
     world = World(scenario, repeat)
     world.run_model()
@@ -94,7 +109,9 @@ def lived(scenario, repeat=0):
 
 def born(scenario, repeat=0, device="cpu"):
     variant = Variant("", {}, scenario, scenario.kinds)
-    return Life(variant, repeat, Hardware.find(device), Inputs().library(scenario))
+    return Life(
+        variant, repeat, Hardware.find(device, scenario.precision), Inputs().library(scenario)
+    )
 
 
 def grown(scenario, repeat=0, device="cpu"):
@@ -108,6 +125,11 @@ def last(life, probe="recognition"):
     """The last day's values of a probe, by condition and person."""
     rows = [row for row in life.rows if row[0] == life.world.day and row[2] == probe]
     return {(condition, person): value for *_, condition, person, value, _ in rows}
+
+
+def over_lives(scenario, lives, probe="recognition"):
+    """The means of `last` over so many repeats."""
+    return pd.DataFrame([last(grown(scenario, n), probe) for n in range(lives)]).mean().to_dict()
 
 
 def command(*words):
@@ -131,6 +153,53 @@ def photos(root, layout):
         for frame in range(count):
             picture([number, frame]).save(root / folder / f"frame_{frame}.png")
     return root
+
+
+def copy_of_lfw(root, people, size=112):
+    """Two photos each of some made-up people, laid out as LFW is."""
+    for number, name in enumerate(people):
+        (root / name).mkdir(parents=True)
+        for shot in (1, 2):
+            photo = Image.blend(picture(number, size), picture([number, shot, 1], size), 0.1)
+            photo.save(root / name / f"{name}_{shot:04d}.jpg")
+    return root
+
+
+@pytest.fixture(scope="session")
+def every_probe(tmp_path_factory):
+    """By its type, the override that adds each registered probe at a small size."""
+    people = [f"Some_One{letter}" for letter in "ABCD"]
+    lfw = copy_of_lfw(tmp_path_factory.mktemp("lfw"), people, 32)
+    pairs = [f"{name} 1 2\n{name} 1 {people[n - 1]} 2\n" for n, name in enumerate(people)]
+    (lfw / "pairs.txt").write_text("".join(pairs))
+    own = {"lfw": {"path": str(lfw)}, "preference": {"of": {"who": "mum"}}}
+    few = {"people": 4, "frames": 3, "known_frames": 3}
+    found = {}
+    for kind, probe in BUILT_IN_PROBES.items():
+        settings = {key: count for key, count in few.items() if key in probe.model_fields}
+        found[kind] = f"probes.{kind}={json.dumps(settings | own.get(kind, {}))}"
+    return found
+
+
+def settings_in(model, above=()):
+    """Every setting of a schema, with * for a name of the user's."""
+    for name, field in fields_of(model).items():
+        key, nested = (*above, name), model_in(field.annotation)
+        if key in NOT_THE_RUN:
+            continue
+        if not nested:
+            yield key, field
+        elif key == ("probes",):
+            for kind, probe in BUILT_IN_PROBES.items():
+                yield from settings_in(probe, (*key, kind))
+        else:
+            yield from settings_in(
+                nested, (*key, "*") if get_origin(field.annotation) is dict else key
+            )
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
 
 
 def needs(name):

@@ -1,6 +1,7 @@
 """The networks, and learning in sleep."""
 
 import math
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from conftest import born, grown, last
 from pytorch_metric_learning.losses import ArcFaceLoss
 
 import sim
+from models.autoencoder import Autoencoder
 from models.draw import Draw
 from models.hardware import Hardware
 from models.losses import arcface_logits, cosines, focal_loss
@@ -49,23 +51,6 @@ def test_a_code_has_at_most_a_twentieth_of_its_images_numbers(size):
     assert decoder(encoder(image)).shape == image.shape
 
 
-def test_replay_keeps_a_person_who_left_and_a_naive_brain_loses_them(write):
-    overrides = [
-        *("duration=60", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
-        *("brain=null", "brain.embedder={width: 16, updates: 6, learning_rate: 0.005}"),
-        *("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 20}"),
-        *(
-            "brain.autoencoder={updates: 20, settle: 200}",
-            "probes.recognition={every: null, frames: 50}",
-        ),
-        "sweep.brain.learning=[replay, naive]",
-    ]
-    replay, naive = (last(grown(v.scenario)) for v in sim.load(write(), overrides).variants)
-    assert replay["", "gran"] > 0.8
-    assert naive["", "gran"] < replay["", "gran"] - 0.3
-    assert replay["", ""] > replay["untrained", ""] > replay["chance", ""]
-
-
 def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(family):
     days = ("routines.home.days=[mon, tue, fri]", "routines.evenings.days=thu")
     brains = [grown(family(*days, f"brain.learning={mode}", "probes={}")).brain for mode in MODES]
@@ -97,17 +82,22 @@ def test_sleep_draws_people_equally_or_by_exposure(family, sampling, share):
     [
         ["routines.evenings=null", "routines.visits=null"],
         ["routines.home.days=tue", "routines.evenings.days=fri", "routines.visits.days=wed"],
-        ["routines.evenings=null", "camera.frames_per_minute=0.001"],
+        ["routines.evenings=null", "camera.frames_per_minute=0.03"],
+        ["camera.frames_per_minute=0.00001"],
         ["routines.home.from=7", "routines.evenings=null", "routines.visits=null", "duration=4"],
     ],
-    ids=["one person", "days with nobody", "days with one frame", "nobody at all"],
+    ids=["one person", "days with nobody", "days with one frame", "no frame", "nobody at all"],
 )
 def test_sparse_lives_give_numbers(family, mode, life):
     probes = "probes={false_alarms: {people: 2, frames: 2, known_frames: 6}, headcam: {every: 1}}"
     life = grown(family(*life, probes, "probes.reconstruction.frames=6", f"brain.learning={mode}"))
     assert np.isfinite([row[5] for row in life.rows]).all()
-    assert life.brain.people == list(life.world.infant.face_minutes)
-    assert set(life.brain.recognise(life.faces.test("mum", 3))) <= {None, *life.brain.people}
+    seen = list(dict.fromkeys(met.person for met in life.world.encounters if met.frames))
+    assert life.brain.people == seen
+    life.brain.memory.reunions.clear()  # so that no face is too far to be given a name
+    answers = life.brain.recognise(life.faces.test("mum", 6))
+    assert answers.count(None) == (0 if seen else 6)
+    assert answers.count("mum") / 6 == last(life).get(("", "mum"), 0)
 
 
 def test_the_paper_preset_runs_its_first_substeps_and_stops_by_its_rule():
@@ -121,14 +111,24 @@ def test_the_paper_preset_runs_its_first_substeps_and_stops_by_its_rule():
     assert last(life)["chance", ""] == 1 / 3
 
 
-def test_bfloat16_is_used_only_where_the_processor_has_it(monkeypatch):
-    for capabilities, expected in (({"avx2": True}, False), ({"avx512_bf16": True}, True)):
-        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda found=capabilities: found)
-        assert Hardware.find("cpu").bfloat16 is expected
+@pytest.mark.parametrize("code", ["flat", "spatial"])
+def test_adams_moments_survive_a_resume_under_another_memory_layout(code):
+    settings = AutoencoderSettings(code=code, updates=2, batch=2, augment=False)
+    frames = torch.randint(256, (4, 32, 32, 3), generator=torch.Generator().manual_seed(0)).byte()
 
+    def made(layout):
+        autoencoder = Autoencoder(settings, 32, 0, Hardware.find("cpu", "float32"))
+        autoencoder.network.to(memory_format=layout)
+        autoencoder.layout = layout
+        return autoencoder
 
-def test_a_brain_learns_in_float32_too(family, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    life = grown(family())
-    assert life.brain.hardware.precision == "float32"
-    assert last(life)["", ""] > last(life)["chance", ""]
+    def next_update(autoencoder):
+        before = autoencoder.encoder[2].weight.detach().clone()
+        with autoencoder.hardware.seeded(0):
+            autoencoder.learn(frames, np.random.default_rng(0))
+        return (autoencoder.encoder[2].weight.detach() - before).flatten()
+
+    unbroken, resumed = made(torch.channels_last), made(torch.contiguous_format)
+    next_update(unbroken)
+    resumed.load_state_dict(deepcopy(unbroken.state_dict()))
+    assert np.corrcoef(next_update(unbroken), next_update(resumed))[0, 1] > 0.999

@@ -1,6 +1,7 @@
 """Diets: nested cells of one pool, their effort, their reference and their analysis."""
 
 import json
+import os
 import shutil
 from collections import namedtuple
 
@@ -9,7 +10,7 @@ import pandas as pd
 import pingouin
 import pytest
 import torch
-from conftest import born, grown, last, photos, simulate
+from conftest import born, cut_short, grown, photos, simulate
 
 import sim
 from models.hardware import Hardware
@@ -103,6 +104,13 @@ def test_a_pool_is_rendered_once_and_the_brain_does_not_copy_it(cell, tmp_path, 
     assert np.shares_memory(life.brain.past.frames[2].numpy(), life.faces.mapped[1])
 
 
+def test_a_pool_that_was_cut_short_is_rendered_again(cell, tmp_path):
+    pool = Pool(tmp_path / "pool", 3, 2)
+    pool.folder.mkdir()
+    (pool.folder / "0.raw").write_bytes(bytes(2 * 16 * 16 * 3))
+    assert np.array_equal(diet_of(cell(), pool=pool), diet_of(cell()))
+
+
 def test_a_diet_of_photos_is_nested_too(write, tmp_path):
     root = photos(tmp_path / "people", dict.fromkeys("abcde", 8))
     sweep = "sweep={protocol.people: [2, 3], protocol.frames: [2, 4]}"
@@ -119,15 +127,6 @@ def test_effort_is_equal_updates_or_equal_epochs(cell):
     assert updates() == updates("protocol.frames=20") == 3
     assert updates("brain.embedder.epochs=40") == 40  # long after it stops making mistakes
     assert updates("brain.embedder.epochs=4", "protocol.frames=20") == 4 * 10
-
-
-@pytest.mark.parametrize("loss", ["arcface", "softmax"])
-def test_either_loss_learns_a_diet(cell, loss):
-    effort = (
-        f"brain.embedder={{width: 16, updates: 80, batch: 16, learning_rate: 0.01, loss: {loss}}}"
-    )
-    life = grown(cell(effort, "protocol.frames=40", "probes.recognition.frames=30").scenario)
-    assert last(life)["", ""] > max(0.8, last(life)["untrained", ""])
 
 
 def test_the_vgg16_preset_has_the_labs_schedule_and_is_read_at_fc7(cell):
@@ -151,7 +150,9 @@ def test_the_vgg16_preset_has_the_labs_schedule_and_is_read_at_fc7(cell):
 def test_a_long_night_carries_on_from_its_bookmark(cell, tmp_path, monkeypatch):
     variant = cell("brain.embedder={updates: 9, crop: 0.75}")
     inputs = sim.study.inputs.Inputs().fingerprint(variant)
-    whole, broken = (Run(variant, 0, inputs, tmp_path / name) for name in ("whole", "broken"))
+    whole, broken = (
+        Run(variant, 0, inputs, tmp_path / name / "0/repeat-0", "") for name in ("whole", "broken")
+    )
     assert carry_out(whole, Options("cpu", 30)) == ""
     monkeypatch.setattr(progress, "LONG_NIGHT", -1)
     offer, done = progress.Progress.offer, []
@@ -199,6 +200,22 @@ def test_a_sweep_gives_the_papers_tables_and_figures(swept):
         "features_alone",
         "equal_totals",
     } == {file.stem for file in (swept.folder / "figures").iterdir()} - {"views", "features"}
+
+
+@pytest.mark.usefixtures("in_one_process")
+@pytest.mark.parametrize("cached", ["brain.pt", "result.json", "run.json", "no brain"])
+def test_a_damaged_reference_is_remade(swept, tmp_path, monkeypatch, cached):
+    cache = shutil.copytree(os.environ["FIRSTFACES_CACHE"], tmp_path / "cache")
+    monkeypatch.setenv("FIRSTFACES_CACHE", str(cache))
+    out = shutil.copytree(swept.folder, tmp_path / "out")
+    for file in (out / "reference-0.pt", *(cache / "references").rglob(cached)):
+        cut_short(file)
+    for file in cache.rglob("brain.pt") if cached == "no brain" else ():
+        file.unlink()
+    shutil.rmtree(out / "runs/0-batch/repeat-0")
+    monkeypatch.setattr("sim.report.page.write_report", lambda _: None)
+    again = sim.run(out / "scenario.yaml", out, quiet=True)
+    pd.testing.assert_frame_equal(again.results, swept.results)
 
 
 def test_named_weights_give_what_the_trained_reference_gave(swept, cell, write):

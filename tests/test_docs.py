@@ -20,7 +20,7 @@ from yamlcore import CoreLoader
 import sim
 from sim.cli import main
 from sim.faces.features import FEATURES
-from sim.scenario.loading import bundled
+from sim.scenario.bundled import bundled
 
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 QUICK = ["faces.size=24", "brain.embedder={width: 8, updates: 1}", "brain.autoencoder.updates=1"]

@@ -1,18 +1,25 @@
 """The lab's tests of strangers, given to observers whose answers are known."""
 
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
-from conftest import born, grown, last, photos
+from conftest import born, grown, last, photos, picture
+from PIL import Image
 
 import sim
-from sim.faces.kinds import Kind
+from sim.cli import main
+from sim.faces.kinds import ANYONE, Kind
 from sim.faces.labels import read_labels
 from sim.faces.track import TEST_VIEW
 from sim.probes import Habituation, Inversion, Matching, OneEncounter, Sorting, Spacing
 from sim.probes.sorting import sort
 from sim.probes.spacing import SAMPLES
-from sim.scenario.looks import AS_BORN
+from sim.scenario.looks import AS_BORN, Look
 from sim.study.inputs import Inputs
+from sim.world.sight import blurred
 
 FEW = {"people": 6, "frames": 4}
 LABELS = "Person;Group;Sex;Age\n" + "".join(
@@ -91,8 +98,8 @@ def test_piles_merge_when_alike_and_mixed_ones_are_counted():
 
 
 def test_memory_is_what_gives_familiar_faces_their_advantage(family, monkeypatch):
-    life = grown(family())
-    lab, friends = life.lab, life.lab.friends(6, 4)
+    lab = grown(family()).lab
+    friends = lab.familiar_and_not(6, 4, ANYONE)["familiar"]
 
     def distances(frames, observer):
         known = frames is friends.frames
@@ -104,6 +111,96 @@ def test_memory_is_what_gives_familiar_faces_their_advantage(family, monkeypatch
     assert found["familiar"] == 1 > found["familiar_without_memory"]
     assert found["unfamiliar"] == found["unfamiliar_without_memory"]
     assert values(lab, Sorting(**FEW))["familiar"] == 2
+
+
+def clips_of_nobody(root, people, clips, frames=4):
+    """Frames of one clip are nearly the same, and nothing links two clips of one person."""
+    for person, clip, frame in product(range(people), range(clips), range(frames)):
+        (folder := root / f"s{person}/clip {clip}").mkdir(parents=True, exist_ok=True)
+        shot = Image.blend(
+            picture([person, clip], 16), picture([person, clip, frame + 1], 16), 0.05
+        )
+        shot.save(folder / f"{frame}.png")
+    return [f"faces.photos={root}", "faces.size=16", "faces.test_share=0.5"]
+
+
+def test_clips_with_no_identity_in_them_give_known_people_no_advantage(family, tmp_path):
+    probes = "probes={matching: {}, sorting: {}, recognition: null}"
+    scenario = family(*clips_of_nobody(tmp_path / "f", 15, 8), probes, "duration=1")
+    lives = [grown(scenario, repeat) for repeat in range(12)]
+    matching, sorting = (
+        pd.DataFrame(last(life, p) for life in lives).mean() for p in scenario.probes
+    )
+    for observer in ("", "pixels", "untrained"):
+        assert abs(matching[observer, ""]) < 0.05
+    assert sorting["familiar/pixels", ""] == pytest.approx(sorting["pixels", ""], rel=0.25)
+    library = lives[0].faces.library
+    clip_of = {
+        library.frames[photo.row].tobytes(): (name, photo.clip)
+        for name, folder in library.folders.items()
+        for photo in folder.test
+    }
+    for lineup in lives[0].lab.familiar_and_not(60, 8, ANYONE).values():
+        assert set(np.bincount(lineup.people)) == {4}
+        assert len({clip_of[frame.tobytes()] for frame in lineup.frames}) == len(lineup.frames)
+
+
+@pytest.mark.parametrize("probe", ["matching", "sorting"])
+def test_people_with_one_held_out_clip_cannot_be_matched_and_check_says_so(
+    write, tmp_path, capsys, probe
+):
+    overrides = [*clips_of_nobody(tmp_path / "f", 6, 2), f"probes.{probe}={{}}"]
+    assert main(["check", str(write()), "--set", *overrides]) == 2
+    assert "need two held-out clips" in capsys.readouterr().err
+
+
+def test_a_probes_own_arrays_never_get_the_embeddings_of_earlier_ones(family):
+    life = born(family())
+    lab, frames = life.lab, life.faces.test("mum", 20)
+    for observer, embed in lab.observers.items():
+        reused = frames[:1].copy()
+        for number in range(20):
+            reused[:] = frames[number]
+            expected = embed(reused)
+            assert np.array_equal(lab.embed(frames[[number]], observer), expected)
+            assert np.array_equal(lab.embed(reused, observer), expected)
+    with pytest.raises(ValueError, match="read-only"):
+        lab.strangers(2, 2).frames[:] = 0
+
+
+def test_floors_and_a_rebuilt_memory_enrol_people_as_the_infant_saw_them(family):
+    screen = "routines.visits={look: {mask: true}, view: {blur: 9, turn: 3}}"
+    life = grown(family(screen, "events.cut={at: 6, changes: [gran, dad], look: {hat: true}}"))
+    lab, gallery, view = life.lab, life.faces.gallery, replace(TEST_VIEW, blur=9, turn=3)
+    masked = blurred(gallery("gran", 64, Look(mask=True), view), 9)  # she left before her hat
+    assert np.array_equal(lab.gallery("gran"), masked)
+    both = [gallery("dad", 32), gallery("dad", 32, Look(hat=True), TEST_VIEW, 32)]
+    assert np.array_equal(lab.gallery("dad"), np.vstack(both))
+    assert np.array_equal(lab.gallery("mum"), gallery("mum", 64))
+
+
+def test_a_floors_memory_follows_a_new_look_whenever_it_was_first_tested(family):
+    cut = "events.cut={at: 5, changes: dad, look: {mask: true}}"
+    often, once = (grown(family(cut, f"probes.recognition.every={n}")) for n in (1, 8))
+    assert last(often) == last(once)
+
+
+def test_somebody_who_is_not_in_memory_is_a_guess_in_a_two_way_choice(family):
+    newcomer = ("people.aunt={}", "routines.aunt={who: aunt, hours: 1, from: 6}")
+    frozen = "events.stop={at: 6, freeze: [memory, embedder]}"
+    with_her, without = last(grown(family(frozen, *newcomer))), last(grown(family(frozen)))
+    assert (with_her["", "aunt"], with_her["two_way", "aunt"]) == (0, 0.5)
+    assert with_her["two_way", "mum"] == without["two_way", "mum"]  # she gets no free wins either
+
+
+def test_somebody_met_too_briefly_for_a_frame_does_not_shift_the_others_names(family):
+    glimpse = "routines.home={who: ann, hours: 0.00001}"
+    with_her = last(grown(family("people.ann={}", glimpse)))
+    without = last(grown(family("routines.home=null")))
+    assert (with_her["", "ann"], with_her["two_way", "ann"]) == (0, 0.5)
+    assert [with_her["", name] for name in ("mum", "dad", "gran")] == [
+        without["", name] for name in ("mum", "dad", "gran")
+    ]
 
 
 def test_spacing_and_feature_changes_are_equal_in_pixels(family):
@@ -140,7 +237,12 @@ def test_the_crossover_runs_on_photos_labelled_by_group(labelled):
         ]
         theirs = {library.frames[p.row].tobytes() for f in spare for p in f.train + f.test}
         assert {frame.tobytes() for frame in own.frames} <= theirs
-        assert 0 < last(life, "other")["", ""] < 1
+        others = variant.scenario.probes["other"].lineup(life.lab).frames
+        away = [f for name, f in library.folders.items() if home not in name]
+        assert {frame.tobytes() for frame in others} <= {
+            library.frames[p.row].tobytes() for f in away for p in f.train + f.test
+        }
+        assert last(life, "other")["", ""] != last(life, "own")["", ""]
 
 
 def test_labelled_folders_are_cast_by_sex(family, labelled):

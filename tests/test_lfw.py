@@ -1,15 +1,17 @@
 """The LFW probe, on small made-up copies in each layout that users have."""
 
+import shutil
 import tarfile
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from conftest import DATA, grown, last, needs, photos, picture
-from PIL import Image
+from conftest import DATA, born, copy_of_lfw, grown, last, needs, photos
 
 import sim
+from sim.cli import main
 from sim.faces.lfw import read_lfw
+from sim.probes import Lfw
 
 PEOPLE = [f"Some_One{letter}" for letter in "ABCDEFGH"]
 PAIRS = [
@@ -26,15 +28,6 @@ LISTED = "".join(
 )
 
 
-def copy_of_lfw(root, size=112):
-    for number, name in enumerate(PEOPLE):
-        (root / name).mkdir(parents=True)
-        for shot in (1, 2):
-            photo = Image.blend(picture(number, size), picture([number, shot, 1], size), 0.1)
-            photo.save(root / name / f"{name}_{shot:04d}.jpg")
-    return root
-
-
 @pytest.mark.parametrize(
     ("images", "pairs", "named", "size"),
     [
@@ -45,7 +38,7 @@ def copy_of_lfw(root, size=112):
     ],
 )
 def test_each_layout_is_found(tmp_path, write, images, pairs, named, size):
-    copy_of_lfw(tmp_path / images, size)
+    copy_of_lfw(tmp_path / images, PEOPLE, size)
     write(OFFICIAL, pairs)
     lfw = read_lfw(tmp_path / named, None, 24)
     assert [(lfw.people[a], lfw.people[b]) for a, b in lfw.pairs] == [
@@ -55,7 +48,7 @@ def test_each_layout_is_found(tmp_path, write, images, pairs, named, size):
 
 
 def test_the_authors_list_gives_the_same_pairs(tmp_path, write):
-    root = copy_of_lfw(tmp_path / "lfw")
+    root = copy_of_lfw(tmp_path / "lfw", PEOPLE)
     official, listed = (read_lfw(root, write(t, f"{len(t)}.txt"), 24) for t in (OFFICIAL, LISTED))
     assert np.array_equal(official.frames[official.pairs], listed.frames[listed.pairs])
     assert np.array_equal(official.same, listed.same)
@@ -71,17 +64,52 @@ def test_the_authors_list_gives_the_same_pairs(tmp_path, write):
 )
 def test_a_wrong_list_is_explained(tmp_path, write, text, message):
     with pytest.raises(sim.UserError, match=message):
-        read_lfw(copy_of_lfw(tmp_path / "lfw"), write(text, "pairs.txt"), 24)
+        read_lfw(copy_of_lfw(tmp_path / "lfw", PEOPLE), write(text, "pairs.txt"), 24)
 
 
 def test_people_in_the_diet_are_left_out_and_counted(tmp_path, write, family):
     write(OFFICIAL, "pairs.txt")
     diet = photos(tmp_path / "diet", {"some oneA": 3, "x": 3, "y": 3})
-    probe = f"probes.lfw.path={copy_of_lfw(tmp_path / 'lfw')}"
+    probe = f"probes.lfw.path={copy_of_lfw(tmp_path / 'lfw', PEOPLE)}"
     values = last(grown(family(probe, f"faces.photos={diet}")), "lfw")
     assert (values["people_left_out", ""], values["pairs_left_out", ""]) == (1, 2)
     assert values["pixels", ""] == values["auc/pixels", ""] == 1
     assert {("ten_fold", ""), ("untrained", ""), ("chance", "")} <= set(values)
+
+
+@pytest.mark.parametrize(
+    "naming", ["img/{number}.jpg", "{number}.jpg", "all/{name}_{shot:04d}.jpg"]
+)
+def test_a_flat_list_gives_the_same_score_and_trials(tmp_path, write, family, naming):
+    official, flat = copy_of_lfw(tmp_path / "lfw", PEOPLE), tmp_path / "flat"
+    write(OFFICIAL, "lfw/pairs.txt")
+    names = {}
+    for number, (name, shot) in enumerate(product(PEOPLE, (1, 2))):
+        names[name, shot] = naming.format(number=number, name=name, shot=shot)
+        (flat / names[name, shot]).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(official / name / f"{name}_{shot:04d}.jpg", flat / names[name, shot])
+    lines = [f"{names[a, i]} {names[b, j]} {int(a == b)}\n" for a, i, b, j in PAIRS]
+    write("".join(lines), "flat/pairs.txt")
+    lab, same = born(family()).lab, [a == b for a, _, b, _ in PAIRS]
+    usual, row = (lab.run(Lfw(path=path))[0] for path in (official, flat))
+    trials = row.trials()
+    assert row.value == pytest.approx(usual.value) == np.mean(trials["value"]) > 0.5
+    assert list(trials["shown"] == trials["other"]) == same
+    assert (set(trials["shown"]) == set(PEOPLE)) == ("name" in naming)
+
+
+@pytest.mark.parametrize("wrong", ["an empty folder", "a list that is not one", "no stimuli"])
+def test_check_reads_the_files_that_a_scenario_names(tmp_path, write, capsys, wrong):
+    (empty := tmp_path / "empty").mkdir()
+    lfw = copy_of_lfw(tmp_path / "lfw", PEOPLE)
+    write("not a list of pairs at all", "lfw/pairs.txt")
+    override, named = {
+        "an empty folder": (f"faces.photos={empty}", "there are no photos"),
+        "a list that is not one": (f"probes.lfw.path={lfw}", "pairs.txt, line 1"),
+        "no stimuli": (f"probes.views.path={empty}", "must be a folder of photos"),
+    }[wrong]
+    assert main(["check", str(write()), "--set", override]) == 2
+    assert named in capsys.readouterr().err
 
 
 @needs("lfw-original-sample.tar.gz")

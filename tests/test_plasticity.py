@@ -60,21 +60,26 @@ def test_a_freeze_equals_its_control_until_then_and_holds_the_whole_part(family,
     assert np.isfinite([row[5] for row in frozen.rows]).all()
 
 
-def test_frozen_embedder_still_learns_a_new_person_from_one_encounter(family):
-    life = grown(
-        family(
-            *("duration=31", "brain.learning=naive", "events.move=null", "faces.size=32"),
-            "brain.embedder={width: 16, updates: 6, learning_rate: 0.005, dimensions: 256}",
-            *("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 3, from: 30}"),
-            *(
-                "events.stop={at: 30, freeze: embedder}",
-                "probes.recognition={every: null, frames: 60}",
-            ),
-        )
+@pytest.mark.parametrize("mode", ["replay", "naive", "batch", "rehearsal"])
+@pytest.mark.parametrize("labels", ["identity", "encounter"])
+@pytest.mark.parametrize("day", [0, 3])
+def test_a_frozen_memory_leaves_the_embedder_learning_from_each_days_faces(
+    family, mode, labels, day
+):
+    frozen = [
+        f"brain={{learning: {mode}, labels: {labels}}}",
+        f"events.stop={{at: {day}, freeze: memory}}",
+    ]
+    life, other = (
+        live(born(family(*frozen, *changed)), day)
+        for changed in ([], ["events.hat={at: 7, changes: mum, look: {hat: true}}"])
     )
-    assert sum(met.person == "aunt" for met in life.world.encounters) == 1
-    assert len(life.brain.embedder.centres) == 3
-    assert last(life)["", "aunt"] > 2 * last(life)["chance", ""]
+    before = deepcopy(life.brain.state_dict())
+    after, otherwise = (live(own, 8 - day).brain.state_dict() for own in (life, other))
+    assert life.brain.embedder.updates == 2 * 8
+    assert not are_equal(after["embedder"]["network"], otherwise["embedder"]["network"])
+    for part in {"memory", "prototypes", "groups"} & set(before):
+        assert are_equal(before[part], after[part])
 
 
 @pytest.mark.parametrize("mode", ["replay", "naive", "batch", "rehearsal"])

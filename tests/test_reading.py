@@ -17,7 +17,6 @@ from PIL import Image
 import sim
 from sim.cli import main
 from sim.files import locked
-from sim.study.identity import identity
 
 ODD = "</script><b>$x_{1$ & 'é'"
 STUDY = FAMILY.replace("dad", json.dumps(ODD)).replace("gran", "_gran") + (
@@ -193,22 +192,6 @@ def test_private_photos_stay_out_of_the_preview_and_the_report(write, tmp_path):
         assert "data:image/jpeg" not in (tmp_path / page).read_text(encoding="utf-8")
     with np.load(next(tmp_path.glob("out/runs/*/*/faces.npz"))) as arrays:
         assert all(array.dtype != np.uint8 for array in arrays.values())
-
-
-def test_an_edited_probe_is_another_study_and_a_new_comment_is_not(write):
-    code = (
-        "import sim\nSCALE = 2\ndef helper(): return SCALE\n"
-        "class Own(sim.Probe):\n    type: str = 'own'\n"
-        "    def measure(self, lab): yield sim.Row(helper() + 1, 1)\n"
-    )
-
-    def study_with(text):
-        assert main(["check", str(write()), "--plugin", str(write(text, "own.py"))]) == 0
-        return identity(sim.load(write(), ["probes.own={}"]), [])
-
-    edits = [("", ""), ("+ 1", "+ 2"), ("= 2", "= 3"), ("return ", "return -")]
-    assert len({study_with(code.replace(*edit)) for edit in edits}) == len(edits)
-    assert study_with("# A comment\n" + code) == study_with(code)
 
 
 def test_check_reports_every_kind_of_mistake_at_once(write, capsys):

@@ -7,7 +7,7 @@ from conftest import FAMILY
 import sim
 from sim.cli import main
 from sim.report.summary import summary_table
-from sim.scenario.loading import bundled
+from sim.scenario.bundled import bundled
 
 SMALL = [
     *("faces.size=32", "brain.embedder={width: 8, updates: 1}", "brain.autoencoder.updates=1"),

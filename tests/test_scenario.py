@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.scenario.loading import bundled
+from sim.scenario.bundled import bundled
 from sim.scenario.units import exact_days, whole_days
 from sim.study.folder import identity
 

@@ -2,6 +2,8 @@
 
 import pytest
 from conftest import lived
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import sim
 
@@ -60,3 +62,21 @@ def test_an_unclear_schedule_gets_a_message(recorded, text, overrides, message):
 def test_an_event_takes_a_person_out_of_a_recorded_life(recorded):
     scenario = recorded("day,person,minutes\n0,a,5\n1,a,5\n1,b,5", "events.go={at: 1, leaves: a}")
     assert [(met.day, met.person) for met in lived(scenario).encounters] == [(0, "a"), (1, "b")]
+
+
+def test_many_glimpses_give_no_more_frames_than_their_minutes(recorded):
+    rows = "".join(f"{day},mum,0.05\n" * 200 + f"{day},dad,30\n" for day in range(3))
+    assert lived(recorded("day,person,minutes\n" + rows)).infant.frames_seen == {
+        "mum": 15,
+        "dad": 45,
+    }
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.integers(1, 2000), min_size=1, max_size=30))
+def test_a_days_frames_are_the_same_however_its_minutes_are_cut_up(recorded, parts):
+    def frames(minutes):
+        rows = "".join(f"0,mum,{own / 64}\n" for own in minutes)
+        return lived(recorded("day,person,minutes\n" + rows)).infant.frames_seen["mum"]
+
+    assert frames(parts) == frames([sum(parts)]) == pytest.approx(sum(parts) / 128, abs=1)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -28,6 +27,16 @@ STUDY = (
     + "arms:\n"
     + "".join(f"  {mode}: {{brain.learning: {mode}}}\n" for mode in MODES)
 )
+WAITS = """\
+import pathlib, time, sim
+
+class Waits(sim.Person):
+    def step(self):
+        hold = pathlib.Path("FOLDER", f"hold {self.model.scenario.brain.learning}")
+        while self.model.day == 23 and hold.exists():
+            time.sleep(0.02)
+"""
+IS_POSIX = os.name == "posix"
 TABLES = ("results.csv", "encounters.csv", "people.csv")
 
 
@@ -60,12 +69,17 @@ def is_past(out, run, day):
         return (folder / "result.json").exists()
 
 
+@pytest.fixture
+def held(write, tmp_path):
+    """The words for a study whose runs can be kept from finishing, so as to be stopped first."""
+    plugin = write(WAITS.replace("FOLDER", tmp_path.as_posix()), "waits.py")
+    return [str(write(STUDY)), "--plugin", str(plugin), "--set", "people.mum.agent=Waits"]
+
+
 def hold_up(out, run):
-    """Keep a run from finishing before it is stopped: it will wait at a pipe that nobody reads."""
-    pipe = out / "runs" / run / "repeat-0/.faces.npz.draft"
-    pipe.parent.mkdir(parents=True, exist_ok=True)
-    os.mkfifo(pipe)
-    return pipe
+    """The run waits on its last day until the file that this returns is deleted."""
+    (file := out.parent / f"hold {run.partition('-')[2]}").touch()
+    return file
 
 
 def test_the_folder_holds_everything(unbroken):
@@ -88,7 +102,7 @@ def test_the_folder_holds_everything(unbroken):
     runs = pd.read_csv(unbroken / "runs.csv")
     assert (list(runs["brain.learning"]), set(runs["updates"])) == (list(MODES), {48})
     about = json.loads((unbroken / "run.json").read_text())
-    assert (about["format"], about["threads"], about["machines"][0]["torch"][:2]) == (1, [1], "2.")
+    assert (about["format"], about["threads"], about["machines"][0]["torch"][:2]) == (2, [1], "2.")
     assert "told who each face is" in (unbroken / "report.html").read_text()
 
 
@@ -105,29 +119,31 @@ def test_the_resolved_scenario_is_the_same_study_and_more_repeats_add_only_new_r
     assert len(pd.read_csv(out / "runs.csv")) == 8
 
 
-def test_a_study_killed_again_and_again_ends_as_an_unbroken_one(unbroken, write, tmp_path):
+def test_a_study_killed_again_and_again_ends_as_an_unbroken_one(unbroken, held, tmp_path):
     out = tmp_path / "out"
-    words = [write(STUDY), "--out", out, "--checkpoint-every", 0]
+    words = [*held, "--out", out, "--checkpoint-every", 0]
     for run, day, stop, whole_group in (
-        ("0-replay", 3, signal.SIGINT, True),
-        ("0-replay", 12, signal.SIGKILL, True),
-        ("1-naive", 6, signal.SIGTERM, False),
-        ("2-batch", 6, signal.SIGKILL, False),
-        ("3-rehearsal", 9, signal.SIGKILL, True),
+        ("0-replay", 3, "SIGINT", True),
+        ("0-replay", 12, "SIGKILL", True),
+        ("1-naive", 6, "SIGTERM", False),
+        ("2-batch", 6, "SIGKILL", False),
+        ("3-rehearsal", 9, "SIGKILL", True),
     ):
+        hold = hold_up(out, run)
         process = psutil.Popen(
             command(*words, "--jobs", 1), start_new_session=True, stderr=subprocess.PIPE
         )
-        wait_for((out / "run.json").exists)
-        pipe = hold_up(out, run)
         wait_for(lambda run=run, day=day: is_past(out, run, day))
-        workers = process.children()
-        (os.killpg if whole_group else os.kill)(process.pid, stop)
+        workers = process.children(recursive=True)
+        if IS_POSIX:
+            (os.killpg if whole_group else os.kill)(process.pid, getattr(signal, stop))
+        else:  # Windows has no signals to send
+            process.kill()
         told = process.communicate(timeout=60)[1].decode()
-        if stop != signal.SIGKILL:
+        if IS_POSIX and stop != "SIGKILL":
             assert (process.returncode, "Traceback" in told) == (130, False)
         wait_for(lambda workers=workers: not any(map(is_alive, workers)))
-        pipe.unlink(missing_ok=True)
+        hold.unlink()
     # As if the last checkpoint had been written on another machine.
     (checkpoint,) = out.rglob("checkpoint.pt")
     state = torch.load(checkpoint, weights_only=True)
@@ -148,6 +164,8 @@ def is_alive(process):
 
 
 def test_two_jobs_carry_on_after_a_full_disk_to_the_same_results(unbroken, write, tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
 
@@ -174,7 +192,9 @@ def test_a_study_that_cannot_fit_says_so_before_it_starts(write, tmp_path, monke
     with pytest.raises(sim.UserError, match="this disk has"):
         sim.run(study, tmp_path / "out", quiet=True)
     monkeypatch.setattr("sim.study.conduct.check_disk", lambda *_: None)
-    with pytest.raises(sim.UserError, match="GB of memory, and this machine has"):
+    with pytest.raises(
+        sim.UserError, match=r"GB of memory, and this (machine|container or job) has"
+    ):
         sim.run(study, tmp_path / "out", quiet=True)
     assert not (tmp_path / "out/runs").exists()
 
@@ -188,13 +208,12 @@ def test_a_small_gpu_gets_fewer_jobs_or_refuses_the_study(tmp_path):
         jobs_on_gpu(runs("faces.size=224"), 8e9)
 
 
-def test_a_worker_that_is_killed_fails_its_own_run_only(write, tmp_path):
+def test_a_worker_that_is_killed_fails_its_own_run_only(held, tmp_path):
     out = tmp_path / "out"
-    process = psutil.Popen(command(write(STUDY), "--out", out, "--jobs", 1), stderr=subprocess.PIPE)
-    wait_for((out / "run.json").exists)
     hold_up(out, "0-replay")
+    process = psutil.Popen(command(*held, "--out", out, "--jobs", 1), stderr=subprocess.PIPE)
     wait_for(lambda: is_past(out, "0-replay", 1))
-    max(process.children(), key=lambda child: child.memory_info().rss).kill()
+    max(process.children(recursive=True), key=lambda child: child.memory_info().rss).kill()
     assert (
         "replay, repeat 0: its process was killed" in process.communicate(timeout=200)[1].decode()
     )
@@ -258,9 +277,9 @@ def task_of(out, index):
     return task
 
 
-def test_slurm_gives_the_same_results_through_a_requeue(unbroken, write, tmp_path, slurm):
+def test_slurm_gives_the_same_results_through_a_requeue(unbroken, held, tmp_path, slurm):
     out = tmp_path / "out"
-    words = [str(write(STUDY)), "--out", str(out), "--slurm", "--checkpoint-every", "0"]
+    words = [*held, "--out", str(out), "--slurm", "--checkpoint-every", "0"]
     assert main([*words, "--set", "slurm.partition=nowhere"]) == 2
     words += ["--set", "slurm={partition: main, minutes: 5}"]
     timed_out, preempted = hold_up(out, "0-replay"), hold_up(out, "2-batch")

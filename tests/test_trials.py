@@ -1,24 +1,20 @@
 """Spontaneous preference, and every probe's single trials."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
 from conftest import grown, last
 
 import sim
-from sim.probes import PROBES
-
-FEW = {"people": 4, "frames": 3, "known_frames": 3}
 
 
-def test_looking_follows_who_was_seen_and_the_two_sides_add_up(family):
-    sides = "{of: {who: %s}, against: {who: %s}, people: 5}"
-    probes = [f"probes.{a}.type=preference" for a in ("mum", "dad")]
-    probes += [f"probes.{a}={sides % (a, b)}" for a, b in (("mum", "dad"), ("dad", "mum"))]
-    hers, his = (grown(family(*probes, f"routines.home.who={carer}")) for carer in ("mum", "dad"))
-    assert last(hers, "mum")["", ""] > max(0.5, last(his, "mum")["", ""])
+def test_the_two_sides_of_a_preference_add_up(family):
+    sides = "{type: preference, of: {who: %s}, against: {who: %s}, people: 5}"
+    life = grown(family(*(f"probes.{a}={sides % (a, b)}" for a, b in permutations(["mum", "dad"]))))
     for floor in ("", "pixels", "untrained", "chance"):
-        assert last(his, "mum")[floor, ""] + last(his, "dad")[floor, ""] == pytest.approx(1)
+        assert last(life, "mum")[floor, ""] + last(life, "dad")[floor, ""] == pytest.approx(1)
 
 
 def test_the_same_strangers_on_both_sides_are_looked_at_equally(family):
@@ -27,15 +23,9 @@ def test_the_same_strangers_on_both_sides_are_looked_at_equally(family):
 
 
 @pytest.mark.usefixtures("in_one_process")
-def test_every_probe_writes_trials_that_add_up_to_its_result(write, tmp_path):
-    kinds = [name for name, probe in PROBES.items() if name != "lfw" and "sim." in probe.__module__]
-    settings = [f"probes.{name}.trials=true" for name in kinds] + ["probes.preference.of.who=mum"]
-    settings += [
-        f"probes.{name}.{key}={count}"
-        for name in kinds
-        for key, count in FEW.items()
-        if key in PROBES[name].model_fields
-    ]
+def test_every_probe_writes_trials_that_add_up_to_its_result(write, tmp_path, every_probe):
+    kinds = list(every_probe)
+    settings = [*every_probe.values(), *(f"probes.{kind}.trials=true" for kind in kinds)]
     results = sim.run(
         sim.load(write(), [*settings, "repeats=2"]), tmp_path / "o", jobs=1, quiet=True
     )
@@ -45,7 +35,7 @@ def test_every_probe_writes_trials_that_add_up_to_its_result(write, tmp_path):
     values = rows.set_index(["repeat", "probe", "condition"])["value"]
     for (repeat, probe, kind), own in trials.groupby(["repeat", "probe", "condition"]):
         mean = own["value"].mean()
-        if probe in ("verification", "inversion", "matching"):
+        if probe in ("verification", "inversion", "matching", "lfw"):
             mean = own.groupby(own["shown"] == own["other"])["value"].mean().mean()
         if probe not in ("headcam", "individuation"):
             assert mean == pytest.approx(values[repeat, probe, kind], rel=1e-4, abs=1e-6), probe

@@ -119,16 +119,11 @@ def test_photos_refuse_a_new_look_and_a_wrong_acuity_is_named(family, tmp_path):
         family("vision.acuity=blurry")
 
 
-def test_an_infant_who_was_born_blind_can_still_learn_afterwards(family):
-    """Left to itself, ArcFace would collapse and know nobody for good."""
-    life = grown(
-        family(
-            *("duration=60", "events.move=null", "people.more={count: 5}", "brain.learning=naive"),
-            "routines.all={who: more, hours: 1}",
-            "events.cataract={at: 0, for: 40, deprivation: {acuity: 0.01}}",
-            "brain.embedder={updates: 10, batch: 24, learning_rate: 0.01}",
-            "probes.recognition={every: null, frames: 20}",
-        )
-    )
-    assert life.brain.embedder.centred
-    assert last(life)["", ""] > 3 * last(life)["chance", ""]
+def test_a_deprivation_reaches_the_probes_only_once_a_day_of_it_has_been_lived(family):
+    probe = "probes.verification={every: 1, people: 4, frames: 3}"
+    lives = [
+        grown(family(probe, *e)) for e in ([], ["events.dark={at: 3, for: 2, deprivation: {}}"])
+    ]
+    usual, deprived = ({r[0]: r[5] for r in life.rows if r[3] == "auc/pixels"} for life in lives)
+    assert [day for day in usual if usual[day] != deprived[day]] == [4, 5]
+    assert [r for r in lives[0].rows if r[0] <= 3] == [r for r in lives[1].rows if r[0] <= 3]

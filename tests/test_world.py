@@ -1,7 +1,10 @@
 """Who the infant meets, and how much of them it sees."""
 
+import gc
+import weakref
 from collections import Counter
 
+import mesa
 import numpy as np
 import pytest
 from conftest import lived
@@ -123,9 +126,30 @@ def test_any_life_keeps_the_worlds_invariants(routines, strength, leaving):
     assert all(day < leaving for day in days_with(world, "b"))
     for met in world.encounters:
         assert 0 < met.face_minutes <= met.minutes
-        assert met.frames >= 1
         assert abs(met.frames - 0.5 * met.face_minutes) <= 1
     assert set(world.network[0]) == {met.person for met in world.encounters}
+
+
+def test_frames_follow_minutes_however_brief_the_encounters(family):
+    rare = family("duration=400", "events=null", "camera.frames_per_minute=0.01")
+    infant = lived(rare).infant
+    for person, minutes in infant.face_minutes.items():
+        assert infant.frames_seen[person] == pytest.approx(
+            0.01 * minutes, abs=2.5 * minutes**0.5 / 10
+        )
+
+
+def test_a_world_is_freed_and_its_agents_keep_their_numbers(family):
+    world = lived(family())
+    assert [agent.unique_id for agent in (*world.people.values(), mesa.Agent(world))] == [
+        2,
+        3,
+        4,
+        5,
+    ]
+    remains, world = weakref.ref(world), None
+    gc.collect()
+    assert remains() is None
 
 
 def test_protocol_1_shows_every_pair_at_each_step_in_an_order_of_its_own():

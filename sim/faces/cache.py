@@ -1,6 +1,7 @@
 """Decode many pictures once, into one memory-mapped file in the user's own cache."""
 
 import json
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ from models.arrays import Frames
 from models.fingerprints import digest, fingerprints
 from sim.errors import UserError
 from sim.faces.images import BrokenPicture, NotAPicture, open_picture
-from sim.files import replacing, write_text
+from sim.files import discard, replacing, write_text
 
 VERSION = 1  # raise it whenever the same file would decode to a different face
 AT_ONCE = 512
@@ -51,20 +52,32 @@ def decode(name: object, paths: list[Path], size: int, crop: Crop) -> Decoded:
     stamps = [stamp(path) for path in paths]
     index = folder / f"{digest(stamps)}.json"
     with FileLock(folder / "lock"):
-        if not (index.exists() and index.with_suffix(".raw").exists()):
+        if not (found := read(index, size)):
             rebuild(index, dict(zip(stamps, paths, strict=True)), size, crop)
-        return read(index, size)[1]
+            found = read(index, size)
+        # Windows keeps a file for as long as any process has it mapped, so this is tried each time.
+        own = ("lock", index.name, index.with_suffix(".raw").name)
+        discard(*(file for file in folder.iterdir() if file.name not in own))
+    assert found
+    return found[1]
 
 
-def read(index: Path, size: int) -> tuple[list[str], Decoded]:
-    prints = json.loads(index.read_text())
-    frames = np.memmap(index.with_suffix(".raw"), np.uint8, "r").reshape(-1, size, size, 3)
+def read(index: Path, size: int) -> tuple[list[str], Decoded] | None:
+    """Each file's stamp, and the faces. None if they are missing or damaged."""
+    try:
+        prints = dict(json.loads(index.read_bytes()))
+        raw, shape = index.with_suffix(".raw"), (len(prints), size, size, 3)
+        if digest(list(prints)) != index.stem or raw.stat().st_size != math.prod(shape):
+            return None
+        frames = np.memmap(raw, np.uint8, "r", shape=shape)
+    except (OSError, ValueError, TypeError):
+        return None
     return list(prints), Decoded(np.asarray(frames), list(prints.values()))
 
 
 def rebuild(index: Path, paths: dict[str, Path], size: int, crop: Crop) -> None:
-    outdated = [file for file in index.parent.glob("*.json") if file.with_suffix(".raw").exists()]
-    stamps, old = read(outdated[0], size) if outdated else ([], None)
+    outdated = (read(file, size) for file in index.parent.glob("*.json"))
+    stamps, old = next(filter(None, outdated), ([], None))
     rows = {mark: row for row, mark in enumerate(stamps)}
     prints: dict[str, int | None] = {}
     broken = []
@@ -92,9 +105,6 @@ def rebuild(index: Path, paths: dict[str, Path], size: int, crop: Crop) -> None:
             heading = f"{len(broken):,} of the photos cannot be read. Mend them or move them away."
             raise UserError("\n".join([heading, *sorted(broken)[:MOST_NAMED]]))
     write_text(index, json.dumps(prints))
-    for stale in (*index.parent.glob("*.json"), *index.parent.glob("*.raw")):
-        if stale.stem != index.stem:
-            stale.unlink()
 
 
 def workers() -> int:

@@ -61,9 +61,11 @@ class DietFaces(RenderedFaces):
         for waits in (False, True):
             for first, path in files.items():
                 with suppress(Timeout), FileLock(path.with_suffix(".lock"), blocking=waits):
-                    if not path.exists():
+                    numbers = range(first, min(first + PEOPLE_A_FILE, pool.people))
+                    whole = len(numbers) * pool.frames * self.size**2 * 3
+                    if not path.exists() or path.stat().st_size != whole:
                         with replacing(path) as file:
-                            for number in range(first, min(first + PEOPLE_A_FILE, pool.people)):
+                            for number in numbers:
                                 file.write(self.album(number, pool.frames).tobytes())
         shape = (-1, pool.frames, self.size, self.size, 3)
         # Copy-on-write, though nothing writes, because torch has no read-only tensors.

@@ -1,8 +1,10 @@
 """Read Labeled Faces in the Wild (Huang et al., 2007) in the forms that users have it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+import networkx as nx
 import numpy as np
 from PIL import Image
 
@@ -71,8 +73,24 @@ def read_lfw(path: Path, pairs_file: Path | None, size: int) -> Pairs:
     # The official file is folds of same and different pairs. Any other is dealt out in turn.
     dealt = np.where(same, same.cumsum(), (~same).cumsum()) % FOLDS
     fold = np.arange(len(same)) * folds // len(same) if folds > 1 else dealt
-    people = [PurePosixPath(name).parent.name for name in names]
+    people = people_in(names, pairs, same)
     return Pairs(frames, people, pairs, same, fold, digest([prints, listed, folds]))
+
+
+def people_in(files: list[str], pairs: np.ndarray, same: np.ndarray) -> list[str]:
+    """Whom each file shows, by its folder or its name, whichever agrees with the list's labels.
+
+    Failing both, the files that same pairs link are one person, named after the first of them.
+    """
+    paths = list(map(PurePosixPath, files))
+    for people in ([p.parent.name for p in paths], [re.sub(r"_\d+$", "", p.stem) for p in paths]):
+        first, second = np.array(people)[pairs.T]
+        if np.array_equal(first == second, same):
+            return people
+    linked = nx.empty_graph(len(files))
+    linked.add_edges_from(pairs[same].tolist())
+    firsts = {row: min(person) for person in nx.connected_components(linked) for row in person}
+    return [files[firsts[row]] for row in range(len(files))]
 
 
 def locate(file: Path) -> Path:

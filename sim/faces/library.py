@@ -38,6 +38,10 @@ class Folder:
     split: str = ""
 
     @property
+    def test_sittings(self) -> int:
+        return len({photo.sitting for photo in self.test})
+
+    @property
     def shortage(self) -> str:
         """Why the infant cannot both learn and be tested on this person, if so."""
         if self.train and self.test:

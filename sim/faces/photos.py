@@ -2,13 +2,14 @@
 
 from collections import Counter
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from models.arrays import Frames
 from sim.errors import UserError, listing
 from sim.faces.kinds import ANYONE, Kind
-from sim.faces.library import Library, Photo
+from sim.faces.library import Folder, Library, Photo
 from sim.faces.source import FaceSource, Lineup
 from sim.faces.track import TEST_VIEW, Track, View
 from sim.scenario.looks import AS_BORN, Look
@@ -90,6 +91,26 @@ def spare_folders(library: Library, cast: dict[str, str], kind: Kind, life: Stre
     return sorted(spare, key=lambda folder: life.at("stranger", folder).seed)
 
 
+def held_out_sittings(
+    library: Library, cast: dict[str, str], most: int, kind: Kind, life: Stream
+) -> int:
+    """The test sittings that everyone has, of those who have more than one."""
+    groups = {"of the life's people": list(cast.values())}
+    if len(spare := spare_folders(library, cast, kind, life)) > 1:
+        groups["strangers"] = spare
+    for group, names in groups.items():
+        counts = {name: library.folders[name].test_sittings for name in names}
+        if len(several := [count for count in counts.values() if count > 1]) < min(2, len(names)):
+            raise UserError(
+                f"{library.root}: `matching` and `sorting` never pair frames of one clip, so two "
+                f"{group} need two held-out clips or photos each. These have one: "
+                f"{listing(name for name in names if counts[name] < 2)}. Add clips, raise "
+                "`faces.test_share`, or remove the probe."
+            )
+        most = min(most, *several)
+    return most
+
+
 def choices(library: Library) -> str:
     groups = Counter(label.group or "no group" for label in library.labels.values())
     counts = listing(f"{group} ({count})" for group, count in groups.items())
@@ -138,11 +159,43 @@ class PhotoFaces:
         return self.some(self.folders[person].train, count, "pool", person)
 
     def test(self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW) -> Frames:
-        return self.some(self.folders[person].test, count, "test", person)
+        return self.held_out(self.folders[person], count, self.life.rng("test", person))
 
-    def gallery(self, person: str, count: int, look: Look = AS_BORN) -> Frames:
+    def held_out(self, folder: Folder, count: int, rng: np.random.Generator) -> Frames:
+        """Test photos in a random order, in which every sitting has its turn before any has two."""
+        photos, taken = [folder.test[n] for n in rng.permutation(len(folder.test))], Counter[Any]()
+        turns = []
+        for photo in photos:
+            turns.append(taken[photo.sitting])
+            taken[photo.sitting] += 1
+        return self.library.frames[[photos[n].row for n in np.argsort(turns, stable=True)[:count]]]
+
+    def gallery(
+        self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW, first: int = 0
+    ) -> Frames:
         # Photos are too few to set a third share aside, so these are ones that the infant may see.
-        return self.some(self.folders[person].train, count, "gallery", person)
+        frames = self.some(self.folders[person].train, first + count, "gallery", person)
+        return frames[np.arange(first, first + min(count, len(frames))) % len(frames)]
+
+    def has_sittings(self, person: str, count: int) -> bool:
+        return self.folders[person].test_sittings >= count
+
+    def held_out_sittings(self, most: int, kind: Kind) -> int:
+        return held_out_sittings(self.library, self.cast, most, kind, self.life)
+
+    def held_out_strangers(
+        self, people: int, frames: int, kind: Kind, look: Look, view: View
+    ) -> Lineup:
+        if not self.has_strangers:
+            return self.rendered.held_out_strangers(people, frames, kind, look, view)
+        spare, folders = (
+            spare_folders(self.library, self.cast, kind, self.life),
+            self.library.folders,
+        )
+        names = [name for name in spare if folders[name].test_sittings >= frames][:people]
+        tests = [self.held_out(folders[n], frames, self.life.rng("stranger", n)) for n in names]
+        who = np.arange(len(names)).repeat(frames)
+        return Lineup(np.vstack(tests), who, np.arange(len(who)))
 
     def strangers(
         self,

@@ -77,9 +77,22 @@ class RenderedFaces:
         stream = self.life.at("test", person)
         return stills(self.wearing(person, look), self.size, stream, view, count)
 
-    def gallery(self, person: str, count: int, look: Look = AS_BORN) -> Frames:
-        stream = self.life.at("gallery", person)
-        return stills(self.wearing(person, look), self.size, stream, TEST_VIEW, count)
+    def gallery(
+        self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW, first: int = 0
+    ) -> Frames:
+        stream = self.life.at("gallery", person, *([first] if first else []))
+        return stills(self.wearing(person, look), self.size, stream, view, count)
+
+    def has_sittings(self, person: str, count: int) -> bool:
+        return True
+
+    def held_out_sittings(self, most: int, kind: Kind) -> int:
+        return most
+
+    def held_out_strangers(
+        self, people: int, frames: int, kind: Kind, look: Look, view: View
+    ) -> Lineup:
+        return self.strangers(people, frames, kind, 0, look, view)
 
     def strangers(
         self,

@@ -36,9 +36,12 @@ class Lineup:
         names = self.names or [f"stranger {n + 1}" for n in range(self.people.max() + 1)]
         return np.array(names)[self.people]
 
-    def by_person(self) -> dict[str, Frames]:
-        shown = self.shown
-        return {name: self.frames[shown == name] for name in dict.fromkeys(shown)}
+    def sets(self, people: int) -> list[NDArray[np.bool_]]:
+        """Which frames belong to each so many people in turn. Any who are left over have no set."""
+        return [self.people // people == n for n in range((self.people.max() + 1) // people)]
+
+    def where(self, chosen: NDArray[np.bool_]) -> "Lineup":
+        return Lineup(self.frames[chosen], self.people[chosen], self.sittings[chosen], self.names)
 
 
 class Pool(NamedTuple):
@@ -59,10 +62,21 @@ class FaceSource(Protocol):
         """The fixed frames that a protocol shows again and again."""
 
     def test(self, person: str, count: int, look: "Look", view: "View") -> Frames:
-        """Up to `count` frames from encounters that no brain ever sees."""
+        """Up to `count` frames from sittings that no brain ever sees, taken from each in turn."""
 
-    def gallery(self, person: str, count: int, look: "Look") -> Frames:
-        """Up to `count` frames for a probe to build a memory from; no test encounter is in them."""
+    def gallery(self, person: str, count: int, look: "Look", view: "View", first: int) -> Frames:
+        """Up to `count` frames, from number `first` on, to build a memory from. None is a test."""
+
+    def has_sittings(self, person: str, count: int) -> bool:
+        """Whether so many of their test frames can each be from another sitting."""
+
+    def held_out_sittings(self, most: int, kind: Kind) -> int:
+        """How many sittings each of the people and strangers who have several can be tested on."""
+
+    def held_out_strangers(
+        self, people: int, frames: int, kind: Kind, look: "Look", view: "View"
+    ) -> Lineup:
+        """Strangers in frames that are chosen as `test` chooses them, each from another sitting."""
 
     def strangers(
         self, people: int, frames: int, kind: Kind, meeting: int, look: "Look", view: "View"

@@ -66,6 +66,8 @@ class Probe(Settings):
     label: ClassVar[str] = ""  # what the main figure is, for an axis
     is_share: ClassVar[bool] = True  # whether it lies between 0 and 1
     poses_faces: ClassVar[bool] = True  # or else its pictures are fixed
+    # What it reads besides embeddings, to tell which settings matter. A user's may read anything.
+    reads: ClassVar[tuple[str, ...]] = ("memory", "threshold", "reference")
 
     type: str
     """Which probe it is; its name if not given."""

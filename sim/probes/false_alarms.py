@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class FalseAlarms(OfStrangers):
     label = "Strangers taken as familiar"
+    reads = ("memory", "threshold")
 
     type: str = "false_alarms"
     people: int = Field(60, ge=1, le=2000)

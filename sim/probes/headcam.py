@@ -21,6 +21,7 @@ BOTH_EYES = 35  # degrees of turn within which a face counts as frontal
 class Headcam(Probe):
     label = "Face time (minutes per waking hour)"
     is_share = poses_faces = False
+    reads = ()
 
     type: str = "headcam"
     window: Annotated[Days, Field(ge=1)] = 28
@@ -53,7 +54,8 @@ class Headcam(Probe):
         yield Row(
             sum(share for who, share in looks if ADULTS[0] <= who.age < ADULTS[1]), n, "adult"
         )
-        tracks = [encounter.track() for encounter in recent]
+        if not (tracks := [encounter.track() for encounter in recent if encounter.frames]):
+            return
         turns = np.hstack([track.angles[:, 0] for track in tracks])
         yield Row(np.median(np.hstack([t.distance for t in tracks])), len(turns), "distance")
         yield Row((abs(turns) < BOTH_EYES).mean(), len(turns), "frontal")

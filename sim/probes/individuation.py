@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Individuation(Probe):
     label = "Agreement with the truth (adjusted Rand index)"
+    reads = ("memory",)
 
     type: str = "individuation"
     frames: int | None = Field(None, ge=1, le=5000)

@@ -1,8 +1,10 @@
 """The lab in which probes run: fixed stimuli, and three observers to show them to."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from heapq import nlargest
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,7 +20,7 @@ from sim.faces.source import FaceSource, Lineup
 from sim.faces.track import TEST_VIEW, View
 from sim.probes.base import Probe, Row, Trials
 from sim.probes.pairs import Verdict, pair_trials, verdict
-from sim.scenario.looks import AS_BORN, AS_USUAL
+from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.world.model import World
 from sim.world.sight import CLEAR, Sight, blurred
 
@@ -55,6 +57,7 @@ class Lab:
         self.sight, self.look, self.viewing = CLEAR, AS_BORN, AS_USUAL
         self.for_life: dict[Hashable, Any] = {}
         self.for_today: dict[Hashable, Any] = {}
+        self.kept: dict[int, object] = {}  # the stimuli among those, by their `id`
         self.day = world.day
 
     def run(self, probe: Probe) -> list[Row]:
@@ -88,7 +91,27 @@ class Lab:
         key = (observer, key, is_blurred and (self.sight, self.distance))
         if key not in store:
             store[key] = make()
+            if observer == STIMULI:
+                self.keep(store[key])
         return store[key]
+
+    def about(
+        self, stimuli: object, key: Hashable, make: Callable[[], T], observer: str = STIMULI
+    ) -> T:
+        """As `once`, for what follows from some stimuli.
+
+        Only the lab's own can be known by their `id`, as they last for life and cannot be changed.
+        """
+        if id(stimuli) not in self.kept:
+            return make()
+        return self.once((id(stimuli), key), make, observer)
+
+    def keep(self, stimuli: object) -> None:
+        if isinstance(stimuli, Lineup):
+            self.keep(stimuli.frames)
+        if isinstance(stimuli, np.ndarray):
+            stimuli.flags.writeable = False
+        self.kept[id(stimuli)] = stimuli
 
     def share(self, frames: int) -> int:
         return max(4, frames * CROWD // max(CROWD, len(self.world.people)))
@@ -99,39 +122,63 @@ class Lab:
         how = person, count or self.share(TESTS), look, view
         return self.once(("test", *how), lambda: blurred(self.faces.test(*how), view.blur))
 
+    def appearances(self, person: str) -> tuple[tuple[Look, Viewing], ...]:
+        """The looks and views that they were met in; the commonest, if there are too many."""
+        minutes = self.world.infant.appearances[person]
+        commonest = set(nlargest(self.share(GALLERY), minutes, minutes.__getitem__))
+        return tuple(how for how in minutes if how in commonest)
+
     def gallery(self, person: str) -> Frames:
-        how = person, self.share(GALLERY), self.world.people[person].look
-        return self.once(("gallery", *how), partial(self.faces.gallery, *how))
+        """Frames of somebody, shared equally among the looks and views that the infant met."""
+        total, appearances = self.share(GALLERY), self.appearances(person)
+
+        def photograph() -> Iterator[Frames]:
+            ends = np.linspace(0, total, len(appearances) + 1, dtype=int).tolist()
+            for (look, viewing), (first, end) in zip(appearances, pairwise(ends), strict=True):
+                view = replace(TEST_VIEW, **viewing.given)
+                yield blurred(self.faces.gallery(person, end - first, look, view, first), view.blur)
+
+        return self.once(("gallery", person, appearances), lambda: np.vstack([*photograph()]))
 
     def strangers(self, people: int, frames: int, kind: Kind = ANYONE, meeting: int = 0) -> Lineup:
-        how = people, frames, kind, meeting, self.look, self.view
+        return self.lined_up(self.faces.strangers, people, frames, kind, meeting)
 
+    def lined_up(self, source: Callable[..., Lineup], *which: Hashable) -> Lineup:
         def line_up() -> Lineup:
-            lineup = self.faces.strangers(*how)
+            lineup = source(*which, self.look, self.view)
             return replace(lineup, frames=blurred(lineup.frames, self.view.blur))
 
-        return self.once(("strangers", *how), line_up)
+        return self.once((source.__name__, *which, self.look, self.view), line_up)
 
-    def friends(self, people: int, frames: int) -> Lineup:
-        """Test frames of the first so many people whom the infant knows."""
-        tests = [self.test(person, frames) for person in self.met[:people]]
-        who = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
-        lineup = Lineup(np.vstack(tests), who, np.arange(len(who)), tuple(self.met[:people]))
-        return self.once(("friends", *map(id, tests)), lambda: lineup)
+    def familiar_and_not(self, people: int, frames: int, kind: Kind) -> dict[str, Lineup]:
+        """Strangers and, once two are met, known people, who differ in nothing else.
+
+        Everyone has as many frames, each from a held-out sitting of its own.
+        """
+        frames = self.faces.held_out_sittings(frames, kind)
+        found = {"unfamiliar": self.lined_up(self.faces.held_out_strangers, people, frames, kind)}
+        known = [p for p in self.met if self.faces.has_sittings(p, frames)][:people]
+        if len(known) > 1:
+            tests, who = [self.test(p, frames) for p in known], np.arange(len(known)).repeat(frames)
+            found["familiar"] = self.once(
+                ("familiar", *map(id, tests)),
+                lambda: Lineup(np.vstack(tests), who, np.arange(len(who)), tuple(known)),
+            )
+        return found
 
     def inverted(self, lineup: Lineup) -> Lineup:
         turned = lineup.frames[:, ::-1, ::-1]
-        return self.once(("inverted", id(lineup)), lambda: replace(lineup, frames=turned))
+        return self.about(lineup, "inverted", lambda: replace(lineup, frames=turned))
 
     def seen(self, frames: Frames) -> Frames:
         return self.sight.see(frames, self.distance)
 
     def embed(self, frames: Frames, observer: str) -> Vectors:
-        """The embeddings of stimuli that the lab keeps, and so knows by their identity."""
-        seen = self.once(("seen", id(frames)), partial(self.seen, frames), "")
+        """An observer's embeddings of frames, as the running probe shows them."""
+        seen = self.about(frames, "seen", partial(self.seen, frames), "")
         if observer == "pixels":
             return pixels(seen)  # quick to make, and large to keep
-        return self.once(("embed", id(frames)), lambda: self.observers[observer](seen), observer)
+        return self.about(frames, "embed", lambda: self.observers[observer](seen), observer)
 
     def verify(self, lineup: Lineup, observer: str) -> Verdict:
         """Same or different, by the embeddings alone."""
@@ -140,7 +187,7 @@ class Lab:
             embeddings = self.embed(lineup.frames, observer)
             return verdict(embeddings @ embeddings.T, lineup)
 
-        return self.once(("verify", id(lineup)), judge, observer)
+        return self.about(lineup, "verify", judge, observer)
 
     def memory_of(self, people: Iterable[Vectors]) -> Index:
         """A new memory of the infant's kind, with these embeddings of each person."""
@@ -165,8 +212,9 @@ class Lab:
                 found[people] = numbers
             return [*found.tolist(), *sorted(set(range(formed)) - set(found))]
 
-        is_told = brain.settings.labels == "identity"
-        return list(range(len(met))) if is_told else self.once("matches", match, "")
+        if brain.settings.labels == "identity":  # it has never seen whoever gave no frame
+            return [brain.numbers.get(person, -1) for person in met]
+        return self.once("matches", match, "")
 
     def memory(self, observer: str, rebuilt: bool = False) -> Index:
         """A column for each person met. The floors never lived the life, so use the gallery."""
@@ -179,9 +227,9 @@ class Lab:
         return self.once(("memory", rebuilt, self.acquaintance), remember, observer)
 
     @property
-    def acquaintance(self) -> tuple[int, int]:
+    def acquaintance(self) -> int:
         """It changes whenever a memory built from the gallery would."""
-        return len(self.world.infant.face_minutes), self.world.restyled
+        return self.once("acquaintance", lambda: hash(tuple(map(self.appearances, self.met))), "")
 
     def exposure(self, observer: str) -> np.ndarray:
         """The frames seen of each column of `memory`."""
@@ -191,17 +239,16 @@ class Lab:
 
     def distances(self, frames: Frames, observer: str, rebuilt: bool = False) -> Vectors:
         """[frames, columns of `memory`]."""
-        return self.once(
-            ("distances", id(frames), rebuilt, self.acquaintance),
+        return self.about(
+            frames,
+            ("distances", rebuilt, self.acquaintance),
             lambda: self.memory(observer, rebuilt).distances(self.embed(frames, observer)),
             observer,
         )
 
-    def pairs(self, lineup: Lineup, observer: str, with_memory: bool = False) -> Trials:
+    def pairs(self, lineup: Lineup, observer: str) -> Trials:
         """The single trials behind a verdict."""
         embeddings = self.embed(lineup.frames, observer)
-        if with_memory:
-            return pair_trials(self.likeness(lineup.frames, observer), lineup)
         return pair_trials(embeddings @ embeddings.T, lineup)
 
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:

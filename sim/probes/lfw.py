@@ -22,6 +22,7 @@ AT_ONCE = 256  # pairs; raw pixels of them all would take a gigabyte
 class Lfw(Probe):
     label = "LFW verification (proportion correct)"
     poses_faces = False
+    reads = ()
 
     type: str = "lfw"
     path: Path
@@ -55,7 +56,7 @@ class Lfw(Probe):
             judge = partial(self.similarities, lab, embed, lfw.frames, lfw.pairs[kept])
             scores = lab.once((key, "scores"), judge, observer)
             accuracy, _, area = best_threshold(scores, same)
-            yield Row(accuracy, n, observer, trials=partial(judged_pairs, scores, *names))
+            yield Row(accuracy, n, observer, trials=partial(judged_pairs, scores, same, *names))
             yield Row(cross_validated(scores, same, folds), n, condition("ten_fold", observer))
             yield Row(area, n, condition("auc", observer))
         yield from (Row(0.5, n, condition(name, "chance")) for name in ("", "ten_fold", "auc"))

@@ -24,12 +24,15 @@ def verdict(likeness: np.ndarray, lineup: Lineup) -> Verdict:
 
 def pair_trials(likeness: np.ndarray, lineup: Lineup) -> Trials:
     first, second = np.triu(lineup.sittings[:, None] != lineup.sittings).nonzero()
-    return judged_pairs(likeness[first, second], lineup.shown[first], lineup.shown[second])
+    same = lineup.people[first] == lineup.people[second]
+    return judged_pairs(likeness[first, second], same, lineup.shown[first], lineup.shown[second])
 
 
-def judged_pairs(scores: np.ndarray, shown: np.ndarray, other: np.ndarray) -> Trials:
+def judged_pairs(
+    scores: np.ndarray, same: np.ndarray, shown: np.ndarray, other: np.ndarray
+) -> Trials:
     """Each pair, and whether the best threshold judges it rightly."""
-    right = (scores >= best_threshold(scores, shown == other)[1]) == (shown == other)
+    right = (scores >= best_threshold(scores, same)[1]) == same
     return {"shown": shown, "other": other, "score": scores, "value": right}
 
 

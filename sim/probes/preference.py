@@ -1,6 +1,7 @@
 """With no habituation first, at which of two faces does the infant look longer?"""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,6 +27,7 @@ class Side(Strangers):
 
 class Preference(Probe):
     label = "Spontaneous preference (share of looking)"
+    reads = ("memory",)
 
     type: str = "preference"
     of: Side
@@ -60,7 +62,11 @@ class Preference(Probe):
             each = max(2, self.people * self.frames // len(people))
             return {person: lab.test(person, each) for person in people}
         lineup = lab.strangers(self.people, self.frames, side.kind)
-        return lab.once(("by person", id(lineup)), lineup.by_person)
+        shown = lineup.shown
+        return {
+            name: lab.about(lineup, name, partial(np.compress, shown == name, lineup.frames, 0))
+            for name in dict.fromkeys(shown)
+        }
 
     def familiarity(self, lab: "Lab", frames: "Frames", observer: str) -> np.ndarray:
         """Each face's likeness to everyone in memory, weighted by how much they were seen."""

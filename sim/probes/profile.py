@@ -36,6 +36,7 @@ class Sitter:
 
 class Profile(Probe):
     is_share = poses_faces = False
+    reads = ("reference",)
     pair_types: ClassVar[tuple[str, ...]]  # from `same` to `different`
     indices: ClassVar[dict[str, tuple[str, str]]]  # each is one pair type minus another
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Recognition(Probe):
     label = "Recognition (proportion correct)"
+    reads = ("memory",)
 
     type: str = "recognition"
     frames: int | None = Field(None, ge=1, le=5000)
@@ -54,13 +55,20 @@ def named(person: int, distances: np.ndarray) -> np.ndarray:
 def answers(known: list[str], person: int, distances: np.ndarray) -> Trials:
     """Whom each frame is taken for. An untaught infant may have more in mind than it met."""
     names = np.array([*known, *["nobody real"] * distances.shape[1]])
-    nearest = {"other": names[distances.argmin(axis=1)], "score": distances.min(axis=1)}
-    return {"value": named(person, distances)} | nearest
+    score = distances.min(axis=1)
+    taken_for = np.where(np.isfinite(score), names[distances.argmin(axis=1)], "")
+    return {"value": named(person, distances), "other": taken_for, "score": score}
 
 
 def chosen(person: int, distances: np.ndarray) -> np.ndarray:
-    """For each frame, the share of two-way choices against another known person that it wins."""
+    """For each frame, the share of two-way choices against another person in memory that it wins.
+
+    Without a memory of this person, or of anybody else, every choice is a guess.
+    """
     own, others = distances[:, [person]], np.delete(distances, person, axis=1)
+    others = others[:, np.isfinite(others).all(axis=0)]
+    if not others.size or not np.isfinite(own).all():
+        return np.full(len(distances), 0.5)
     return ((own < others) + 0.5 * (own == others)).mean(axis=1)
 
 

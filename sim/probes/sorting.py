@@ -12,36 +12,37 @@ from sim.probes.strangers import OfStrangers
 if TYPE_CHECKING:
     from sim.probes.lab import Lab
 
-# Adults' piles for 40 photos: Campbell & Tanaka (2017) and Jenkins et al. (2011).
+# Adults' piles: Campbell & Tanaka (2017) and Jenkins et al. (2011).
 ADULTS = {"": 6.35, "familiar": 2}
+ADULTS_PACK = 40  # photos
 CRITERION = 60, 8  # the strangers and frames on which an observer learns what counts as the same
 
 
 class Sorting(OfStrangers):
     label = "Piles for two strangers"
     is_share = False
+    reads = ("memory", "threshold")
 
     type: str = "sorting"
     people: int = Field(20, ge=2, le=300)
     """Strangers, and at most as many known people. Each two in turn make a pack."""
     frames: int = Field(20, ge=2, le=100)
-    """Photos of each."""
+    """Photos of each, from different sittings; fewer if the people in `faces.photos` have fewer."""
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        lineups = {"": self.lineup(lab)}
-        if len(lab.met) > 1:
-            lineups["familiar"] = lab.friends(self.people, self.frames)
+        lineups = lab.familiar_and_not(self.people, self.frames, self.kind)
+        lineups = {"": lineups.pop("unfamiliar")} | lineups
         for observer in lab.observers:
             criterion = lab.verify(lab.strangers(*CRITERION, self.kind), observer).threshold
             for name, lineup in lineups.items():
                 likeness, people = lab.likeness(lineup.frames, observer), lineup.people
-                packs = [people // 2 == pack for pack in range((people.max() + 1) // 2)]
+                packs = lineup.sets(2)
                 sorts = [sort(likeness[p][:, p], people[p], criterion) for p in packs]
                 piles, mixed = np.transpose(sorts)
                 shown, other = np.transpose([lineup.shown[pack][[0, -1]] for pack in packs])
                 for values, kind in ((piles, name), (mixed, f"{name or 'unfamiliar'}_mixed")):
                     yield Row.of(values, condition(kind, observer), shown=shown, other=other)
-        if self.frames == 20:
+        if packs[0].sum() == ADULTS_PACK:
             yield from (Row(ADULTS[name], 0, condition(name, HUMAN)) for name in lineups)
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class Verification(OfStrangers):
     label = "Verification of strangers (proportion correct)"
+    reads = ()
 
     type: str = "verification"
 

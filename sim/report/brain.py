@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from PIL import Image
 from models.hardware import Hardware
 from models.memory import Memory, is_within
 from models.settings import MemorySettings
-from models.trained import TrainedEmbedder, read
+from models.trained import TrainedEmbedder, for_looking, read
 from sim.errors import UserError
 from sim.faces.images import (
     BrokenPicture,
@@ -21,6 +22,11 @@ from sim.faces.images import (
     files_under,
     open_picture,
 )
+from sim.files import is_whole_archive
+from sim.results.about import Damaged
+from sim.results.checkpoints import read_checkpoint
+from sim.results.runs import BRAIN, CHECKPOINT, RESULT, place_of
+from sim.scenario.loading import read_study
 from sim.scenario.units import as_text
 
 Picture = str | Path | Image.Image | np.ndarray
@@ -35,10 +41,11 @@ class TrainedBrain:
     Faces should be aligned crops, as `prepare` makes them. They are seen with clear sight.
     """
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, saved: dict[str, Any], precision: str) -> None:
+        """It runs in the precision that it was trained in, where this processor has that."""
+        hardware = Hardware.find("cpu", "float32" if precision == "float32" else None)
         try:
-            saved = read(file)
-            self.embedder = TrainedEmbedder.of_run(saved, Hardware.find("cpu"))
+            self.embedder = TrainedEmbedder.of_run(saved, hardware)
         except ValueError as error:
             raise UserError(f"{file}: {error}") from None
         self.people: list[str] = saved["people"]
@@ -79,6 +86,24 @@ class TrainedBrain:
             "familiar": is_within(nearest, self.memory.threshold),
         }
         return pd.DataFrame(answers, embeddings.index)
+
+
+def last_brain(folder: Path, precision: str) -> TrainedBrain:
+    file = folder / BRAIN
+    if not file.exists() or not is_whole_archive(file):
+        raise Damaged(
+            f"{file}: this file is missing or damaged. To remake it, delete {RESULT} beside it "
+            "and run the study again."
+        )
+    return TrainedBrain(file, read(file), precision)
+
+
+def brain_at_checkpoint(root: Path, folder: Path, study: str) -> TrainedBrain:
+    """A checkpoint has no settings, so they come from the study's scenario.yaml."""
+    saved, (number, repeat) = read_checkpoint(folder / CHECKPOINT, study), place_of(folder)
+    scenario = read_study(root / "scenario.yaml").variants_in(repeat)[number].scenario
+    brain = for_looking(saved["life"]["brain"], scenario.brain.in_use(), scenario.faces.size)
+    return TrainedBrain(folder / CHECKPOINT, brain, saved["machines"][-1]["precision"])
 
 
 def pictures_in(images: Pictures) -> Iterator[tuple[str, Image.Image]]:

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from sim.probes.base import condition
-from sim.report.lines import FLOOR_LINES
+from sim.report.lines import FLOOR_LINES, draw_floor
 from sim.report.results import Results
 from sim.report.statistics import NOTHING
-from sim.report.style import GREY, MARKERS, Legend, colour
+from sim.report.style import MARKERS, Legend, colour
 from sim.report.summary import last_day
 
 FEWEST = 3  # repeats
@@ -68,13 +68,18 @@ def draw_cohort(axes: Axes, results: Results, probe: str, measure: str, point: s
             half = of_slope * np.sqrt(own["x"].var(ddof=0) + (xs - own["x"].mean()) ** 2)
             axes.fill_between(xs, ys - half, ys + half, color=shade, alpha=0.16, lw=0)
             axes.plot(xs, ys, c=shade)
-    for floor, dashes in FLOOR_LINES.items():
+    for floor in FLOOR_LINES:
         own = outcomes(results, probe, condition(measure, floor), key)
-        if len(own := own[own["point"] == point]):
-            # In fifths of the cohort, as a floor can depend on what was drawn too.
-            if pd.api.types.is_numeric_dtype(own["x"]):
-                own["x"] = own.groupby(own["x"].rank(pct=True) // 0.2001)["x"].transform("mean")
-            means = own.groupby("x")["value"].mean()
-            legend[floor] = axes.plot(means.index, means, c=GREY, ls=dashes, lw=1.1)[0]
+        own = own[own["point"] == point]
+        lines = [(colour(n), in_fifths(own[own["arm"] == a])) for n, a in enumerate(results.arms)]
+        legend |= draw_floor(axes, floor, lines)
     axes.set_xlabel(key)
     return legend
+
+
+def in_fifths(rows: pd.DataFrame) -> pd.Series:
+    """The mean in each fifth of the cohort, as a floor can depend on what was drawn too."""
+    xs = rows["x"]
+    if pd.api.types.is_numeric_dtype(xs):
+        xs = xs.groupby(xs.rank(pct=True) // 0.2001).transform("mean")
+    return rows["value"].groupby(xs).mean()

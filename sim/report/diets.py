@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from sim.probes.base import condition
 from sim.report import cells
-from sim.report.lines import FLOOR_LINES
+from sim.report.lines import FLOOR_LINES, FLOORS_IN_WORDS, draw_floor
 from sim.report.results import Results
 from sim.report.statistics import interval
 from sim.report.style import (
@@ -55,13 +55,16 @@ def draw_cells(axes: Axes, rows: pd.DataFrame) -> Legend:
 
 
 def draw_levels(axes: Axes, results: Results, probe: str, measure: str, series: list) -> Legend:
-    """A line for each floor, within a band where it depends on the number of people."""
+    """The floors of each line that `draw_cells` draws for some series."""
     legend: Legend = {}
-    for floor, dashes in FLOOR_LINES.items():
-        own = cells.by_cell(results, probe, condition(measure, floor))
-        if len(levels := own[own["series"].isin(series)].groupby("people")["value"].mean()):
-            axes.axhspan(levels.min(), levels.max(), color=GREY, alpha=0.1, lw=0)
-            legend[floor] = axes.axhline(levels.mean(), color=GREY, ls=dashes, lw=1.1)
+    for floor in FLOOR_LINES:
+        rows, lines = cells.by_cell(results, probe, condition(measure, floor)), []
+        for own in (rows[rows["series"] == name] for name in series):
+            for people, shade in shades(own["people"]).items():
+                lines.append(
+                    (shade, own[own["people"] == people].groupby("images")["value"].mean())
+                )
+        legend |= draw_floor(axes, floor, lines, spans=True)
     return legend
 
 
@@ -81,7 +84,7 @@ def accuracy(results: Results) -> Iterator[Plate]:
         add_legend(figure, legend)
         bars = " Bars are 95% intervals over repeats." * (results.runs["repeat"].nunique() > 1)
         caption = f"{about['label']} after each diet, from the probe '{probe}'.{bars}"
-        yield Plate(probe, f"{caption} Broken lines are floors.", figure)
+        yield Plate(probe, f"{caption} {FLOORS_IN_WORDS}", figure)
 
 
 def regressions(results: Results) -> Iterator[Plate]:

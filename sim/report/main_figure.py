@@ -8,13 +8,21 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas.api.typing import SeriesGroupBy
 
 from sim.probes.base import HUMAN, condition, probe_and_condition
 from sim.report.cohort import draw_cohort
-from sim.report.lines import FLOOR_LINES, STAR, draw_arms, draw_floors, mark_events
+from sim.report.lines import (
+    FLOOR_LINES,
+    FLOORS_IN_WORDS,
+    draw_arms,
+    draw_floor,
+    draw_floors,
+    mark_events,
+)
 from sim.report.results import Results
 from sim.report.statistics import interval
-from sim.report.style import GREY, MARKERS, Legend, Plate, add_legend, colour, on_two_lines
+from sim.report.style import MARKERS, Legend, Plate, add_legend, colour, on_two_lines
 from sim.report.summary import last_day
 from sim.report.trajectories import PANELS
 
@@ -56,7 +64,7 @@ def main_figure(results: Results) -> Iterator[Plate]:
     add_legend(figure, legend)
     when = "" if across == "age" else " On the last day."
     bands = " Bands and bars are 95% intervals." * (results.runs["repeat"].nunique() > 1)
-    yield Plate("main", f"{results.about['question']}{when}{bands} Grey lines are floors.", figure)
+    yield Plate("main", f"{results.about['question']}{when}{bands} {FLOORS_IN_WORDS}", figure)
 
 
 def scale(kind: str, measure: str) -> tuple[str, str]:
@@ -68,22 +76,25 @@ def draw_last_day(axes: Axes, results: Results, rows: pd.DataFrame, across: str)
     places = {value: place for place, value in enumerate(results.runs[across].unique())}
     probe, measure, point = rows.iloc[0][["probe", "condition", "point"]]
 
-    def summed(table: pd.DataFrame) -> tuple[list[int], pd.Series, pd.Series]:
-        table = table.assign(variant=table["variant"] + table[across].astype(str))
-        values = last_day(table).groupby(across, sort=False)["value"]
-        return [places[key] for key in values.mean().index], values.mean(), values.agg(interval)
+    def summed(table: pd.DataFrame, arm: str) -> SeriesGroupBy:
+        """Its last values, by their place along the x-axis."""
+        table = table[table["arm"] == arm] if arm else table
+        table = last_day(table.assign(variant=table["variant"] + table[across].astype(str)))
+        return table["value"].groupby(table[across].map(places).astype(int))
 
     legend: Legend = {}
     look: dict[str, Any]
-    for index, arm in enumerate([""] if across == "arm" else results.arms):
-        own = rows[rows["arm"] == arm] if arm else rows
+    arms = list(enumerate([""] if across == "arm" else results.arms))
+    for index, arm in arms:
+        values = summed(rows, arm)
         look = {"color": colour(index), "marker": MARKERS[index % len(MARKERS)], "capsize": 3}
-        legend[arm or "infant"] = axes.errorbar(*summed(own), ls="-" if arm else "", **look)[0]
+        legend[arm or "infant"] = axes.errorbar(
+            values.mean().index, values.mean(), values.agg(interval), ls="-" if arm else "", **look
+        )[0]
     for floor in (*FLOOR_LINES, HUMAN):
         own = results.measure(probe, condition(measure, floor))
         if len(own := own[own["point"] == point]):
-            look = STAR if floor == HUMAN else {"color": GREY, "ls": FLOOR_LINES[floor], "lw": 1.1}
-            legend["people" if floor == HUMAN else floor] = axes.plot(*summed(own)[:2], **look)[0]
+            legend |= draw_floor(axes, floor, [(colour(n), summed(own, a).mean()) for n, a in arms])
     axes.set_xticks(range(len(places)), map(str, places), rotation=30, ha="right")
     axes.set(xlim=(-0.5, len(places) - 0.5), xlabel="" if across == "arm" else across)
     return legend

@@ -34,6 +34,7 @@ def methods(results: Results) -> str:
 
 def setting(runs: pd.DataFrame, key: str) -> str:
     """Its value or, where runs differ, each value or their range."""
+    key = f"{key}.used" if f"{key}.used" in runs else key
     values = runs[key].dropna().unique()
     if len(values) > MOST_NAMED and pd.api.types.is_numeric_dtype(runs[key]):
         return f"{values.min():g} to {values.max():g}"
@@ -45,7 +46,8 @@ def design(results: Results, runs: pd.DataFrame) -> Iterator[str]:
     conditions = f", {span(counts)} in each of {listing(map(repr, counts.index))}"
     yield (
         f"We simulated {len(runs):,} infant{'s' * (len(runs) > 1)} with First Faces "
-        f"{about['machines'][0]['firstfaces']} (seed {setting(runs, 'seed')})"
+        f"{about['machines'][0]['firstfaces']} (model version {about['model']}, "
+        f"seed {setting(runs, 'seed')})"
         f"{conditions * (len(counts) > 1)}."
     )
     for key, words in (("sampled", "Drawn for each repeat"), ("fixed", "Fixed across repeats")):

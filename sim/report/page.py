@@ -24,7 +24,8 @@ from sim.report.saving import render_page, save_plates
 from sim.report.sight import what_is_seen
 from sim.report.style import SETTINGS
 from sim.report.summary import caption, summary_tables
-from sim.study.gathering import as_csv
+from sim.results.about import model_notes
+from sim.results.tables import as_csv
 
 FIGURES = (
     main_figure,
@@ -82,5 +83,6 @@ def write_all(results: Results) -> None:
         ],
         methods=methods(results),
         materials=list(words.materials(results)),
+        warnings=model_notes(results.about),
     )
     write_text(results.folder / "report.html", page)

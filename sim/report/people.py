@@ -15,12 +15,22 @@ from sim.report.style import COLOURS, GREY, MOST_PANELS, Plate, panels
 from sim.scenario.units import MONTH
 
 MOST_NAMED = 40
+REACH = 0.045  # the share of a life that a test is painted to either side: a year's months join up
 MARKS = {"leaves": "X", "arrives": "o", "returns": "o", "changes look": "D", "changes back": "D"}
 
 
 def of_run(results: Results, table: pd.DataFrame, run: pd.Series) -> pd.DataFrame:
     table = results.labelled(table)
     return table[(table["variant"] == run["variant"]) & (table["repeat"] == run["repeat"])]
+
+
+def cell_edges(results: Results, tests: np.ndarray) -> np.ndarray:
+    """Where each test's cell starts and ends. It is centred on the test, and stays near it."""
+    life = results.runs["days"].max()
+    reach = 0.5 if results.about["protocol"] else max(0.5, REACH * life) / MONTH
+    gaps = np.diff(tests, prepend=-np.inf, append=np.inf) / 2
+    starts, ends = tests - gaps[:-1].clip(max=reach), tests + gaps[1:].clip(max=reach)
+    return np.maximum.accumulate(np.column_stack([starts, ends]).ravel())
 
 
 def people_by_age(results: Results) -> Iterator[Plate]:
@@ -36,22 +46,26 @@ def people_by_age(results: Results) -> Iterator[Plate]:
         events = results.labelled(results.events)
         for panel, (variant, own) in zip(axes, variants, strict=True):
             grid = own.pivot_table("value", "person", "x").reindex(people)
-            # A cell covers the time since the test before it.
-            xs, ys = np.array([0, *grid.columns], float), np.arange(len(people) + 1) - 0.5
-            if results.about["protocol"]:
-                xs = np.array([grid.columns[0] - 1, *grid.columns], float) + 0.5
-            cells = panel.pcolormesh(xs, ys, grid, vmin=0, vmax=1, cmap="viridis")
+            xs, ys = (
+                cell_edges(results, grid.columns.to_numpy(float)),
+                np.arange(len(people) + 1) - 0.5,
+            )
+            painted = np.full((len(people), len(xs) - 1), np.nan)
+            painted[:, ::2] = grid  # with a blank between each two tests, which may have no width
+            cells = panel.pcolormesh(xs, ys, painted, vmin=0, vmax=1, cmap="viridis")
             for _, event in events[events["variant"] == variant].iterrows():
                 if event["person"] in people and event["change"] in MARKS:
                     place = event["day"] / MONTH, people.index(event["person"])
                     panel.plot(*place, MARKS[event["change"]], c="w", mec="k", ms=9)
             panel.set(title=variant, xlabel=x_label(results), ylim=(ys[-1], ys[0]))
+        if not results.about["protocol"]:
+            axes[0].set_xlim(left=0)
         if len(people) <= MOST_NAMED:
             axes[0].set_yticks(range(len(people)), people)
         figure.colorbar(cells, ax=axes, label="Proportion correct")
         marks = " A cross marks a departure, a dot an arrival and a diamond a change of look."
         marks *= bool(events["person"].isin(people).any())
-        caption = f"Each person from when they were first met, from the probe '{probe}'.{marks}"
+        caption = f"Each person at each test since they were met, from the probe '{probe}'.{marks}"
         yield Plate(f"{probe} by person", caption, figure)
 
 

@@ -9,13 +9,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.errors import UserError, check_arms, suggest
+from sim.files import write_text
 from sim.probes.base import FLOORS, probe_and_condition
 from sim.report import cells, diets
 from sim.report.lines import draw_arms, draw_floors, mark_events
 from sim.report.results import Results
 from sim.report.saving import save_plates
 from sim.report.style import SETTINGS, Legend, Plate, on_two_lines, panels
-from sim.study.gathering import COLUMNS
+from sim.results.tables import COLUMNS, as_csv
 
 
 def plot_probe(
@@ -59,14 +60,22 @@ def draw_lives(axes: Axes, results: Results, rows: pd.DataFrame) -> Legend:
     lines = rows["variant"]
     if rows["person"].any():
         lines = rows["person"] + (", " + lines if lines.nunique() > 1 else "")
-    named = replace(results, runs=pd.DataFrame({"arm": lines.unique()}))
-    legend = draw_arms(axes, named, rows.assign(arm=lines, variant=lines))
-    table = results.results
-    theirs = table[table["person"].isin(rows["person"]) | table["condition"].str.endswith("chance")]
-    keys = ["arm", "repeat", "day", "met", "probe", "condition", *results.swept]
-    floors = theirs.groupby(keys, as_index=False, sort=False)[["value"]].mean().assign(person="")
-    flat = as_arms(replace(results, results=floors), "")
-    legend |= draw_floors(axes, flat, probe, "" if condition == "rebuilt" else condition, "")
+    rows = rows.assign(line=lines)
+    # Each line has the floors of its own runs and person. Chance is the same for every person.
+    keys, table = ["arm", "repeat", "day", *results.swept], results.results
+    floors = rows[[*keys, "line", "person"]].merge(
+        table[table["probe"] == probe], on=keys, suffixes=("_shown", "")
+    )
+    is_theirs = floors["person"] == floors["person_shown"]
+    floors = floors[is_theirs | floors["condition"].str.endswith("chance")]
+    flat = as_arms(results, "")
+    by_line = replace(
+        flat,
+        runs=pd.DataFrame({"arm": lines.unique()}),
+        results=floors.assign(arm=floors["line"], person=""),
+    )
+    legend = draw_arms(axes, by_line, rows.assign(arm=lines, variant=lines))
+    legend |= draw_floors(axes, by_line, probe, "" if condition == "rebuilt" else condition, "")
     mark_events(axes, flat, "")
     return legend
 
@@ -127,3 +136,15 @@ def write_plots(
             plot_probe(results, probe, condition, people, axes)
             plates.append(Plate(name, "", figure))
     return [file for file, *_ in save_plates(plates, out)]
+
+
+def write_unfinished(results: Results) -> list[str]:
+    """Save and draw what unfinished runs had reached. Returns lines that say so."""
+    if not len((unfinished := results.unfinished).runs):
+        return []
+    out = results.folder / "unfinished"
+    out.mkdir(exist_ok=True)
+    write_text(out / "results.csv", as_csv(unfinished.results))
+    if (unfinished.results["condition"] == "").any() and not results.about["diet"]:
+        write_plots([unfinished], [], [], [], out)
+    return [repr(unfinished), f"Their results so far are in {out}."]

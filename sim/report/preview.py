@@ -18,11 +18,11 @@ from sim.report.results import Results
 from sim.report.saving import as_image, render_page
 from sim.report.story import jpeg
 from sim.report.style import SETTINGS, Plate
+from sim.results.tables import COLUMNS
 from sim.scenario.expansion import Study
 from sim.scenario.units import MONTH
 from sim.study.diary import world_tables
 from sim.study.faces import faces_for
-from sim.study.gathering import COLUMNS
 from sim.study.inputs import Inputs
 from sim.world.model import World
 

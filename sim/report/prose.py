@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
+from pandas.api.typing import SeriesGroupBy
 
 from sim.errors import listing
 from sim.probes.base import FLOORS, condition, probe_and_condition
-from sim.report.cells import by_cell
+from sim.report.cells import by_cell, with_series
 from sim.report.results import Results
 from sim.report.summary import estimate, last_day
 from sim.report.words import contrast_words, relation_words
@@ -39,19 +41,47 @@ def level(results: Results, rows: pd.DataFrame) -> str:
     name = f"{probe}: {measure.replace('_', ' ')}" if measure else probe
     what = f"'{name}'" + (f" ({unit or label.lower() + ')'}" if label and not measure else "")
     when = f"At {age(rows['day'].iloc[0])}" if rows["day"].nunique() == 1 else "At the end"
+    values = by_variant(results, probe, measure)
+    named = list(values.mean().index)
+    if is_range := len(named) > MOST_NAMED:
+        named = [values.mean().idxmin(), values.mean().idxmax()]
+    said = [estimate(values.get_group(v), 2) + f" in '{v}'" * (len(values) > 1) for v in named]
+    words = f"ranged from {said[0]} to {said[1]}" if is_range else f"was {listing(said)}"
+    when = "At the end" if results.about["protocol"] else when
+    return " ".join([f"{when}, {what} {words}.", *floors(results, probe, measure, named)])
+
+
+def by_variant(results: Results, probe: str, measure: str) -> SeriesGroupBy:
+    """Each run's last value, by the words for its variant."""
+    rows = last_day(results.measure(probe, measure))
     if results.about["diet"]:
         rows = by_cell(results, probe, measure)
         sizes = rows["people"].astype(str) + " people x " + rows["images"].astype(str)
-        rows["variant"] = sizes + (", " + rows["series"] if rows["series"].nunique() > 1 else "")
-    values = rows.groupby("variant", sort=False)["value"]
-    said = {v: estimate(own, 2) + f" in '{v}'" * (len(values) > 1) for v, own in values}
-    words = f"was {listing(said.values())}"
-    if len(said) > MOST_NAMED:
-        words = f"ranged from {said[values.mean().idxmin()]} to {said[values.mean().idxmax()]}"
-    floors = {f: last_day(results.measure(probe, condition(measure, f)))["value"] for f in FLOORS}
-    below = ", ".join(f"{floor} {own.mean():.2f}" for floor, own in floors.items() if len(own))
-    when = "At the end" if results.about["protocol"] else when
-    return f"{when}, {what} {words}." + f" Its floors are {below}." * bool(below)
+        is_one_series = with_series(results, results.runs)["series"].nunique() == 1
+        rows["variant"] = sizes if is_one_series else sizes + ", " + rows["series"]
+    return rows.groupby("variant", sort=False)["value"]
+
+
+def floors(results: Results, probe: str, measure: str, variants: list[str]) -> Iterator[str]:
+    """Those of each variant. Variants whose floors read the same share a sentence."""
+    means = {f: by_variant(results, probe, condition(measure, f)).mean() for f in FLOORS}
+    sharing: dict[str, list[str]] = {}
+    for variant in dict.fromkeys(variants):
+        own = [f"{f} {rounded(each[variant])}" for f, each in means.items() if variant in each]
+        sharing.setdefault(", ".join(own), []).append(f"'{variant}'")
+    is_shared = len(sharing) == 1 and len(variants) == len(by_variant(results, probe, measure))
+    for words, names in sharing.items():
+        if words:
+            yield f"Its floors{'' if is_shared else ' in ' + ' and '.join(names)} are {words}."
+
+
+def rounded(floor: float) -> str:
+    """Two decimals, or the first digit of a floor as small as chance in a crowd."""
+    return (
+        np.format_float_positional(floor, 1, fractional=False)
+        if 1e-4 < floor < 0.01
+        else f"{floor:.2f}"
+    )
 
 
 def evidence(

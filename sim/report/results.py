@@ -1,8 +1,7 @@
 """A study's saved tables, read back."""
 
-import io
-import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,40 +11,17 @@ import numpy as np
 import pandas as pd
 
 from sim.errors import UserError, check_arms, listing, suggest
+from sim.files import Busy, is_whole_archive, locked
+from sim.results.about import Damaged, read_about
+from sim.results.checkpoints import reached
+from sim.results.runs import FACES, REMAKE, RESULT, clear_leftovers, runs_with
+from sim.results.tables import COLUMNS, are_current, read_tables, write_tables
 from sim.scenario.units import as_list
-from sim.study import FORMAT
-from sim.study.gathering import COLUMNS, finished_runs, gather
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from sim.report.brain import TrainedBrain
-
-# Read as text even if they look like numbers or like NA.
-TEXT = (
-    "arm",
-    "probe",
-    "condition",
-    "person",
-    "place",
-    "other",
-    "event",
-    "folder",
-    "changed_on_resume",
-)
-
-
-def read_about(folder: Path) -> dict[str, Any]:
-    try:
-        about = json.loads((folder / "run.json").read_text(encoding="utf-8"))
-        is_newer = about["format"] > FORMAT
-    except (OSError, ValueError, KeyError, TypeError):
-        raise UserError(
-            f"{folder}: this is not a study's folder; it has no run.json of ours."
-        ) from None
-    if is_newer:
-        raise UserError(f"{folder}: a newer First Faces wrote this study. Upgrade to open it.")
-    return about
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,20 +61,28 @@ class Results:
         self, arm: str | None = None, repeat: int = 0, where: dict | None = None
     ) -> "TrainedBrain":
         """One run's brain on its last day. `where` gives swept values, as in runs.csv."""
-        from sim.report.brain import TrainedBrain
-
         runs = self.runs
         for key, value in {"arm": arm, "repeat": repeat, **(where or {})}.items():
             if key not in runs:
                 raise UserError(f"'{key}' is not swept. {suggest(key, self.swept)}")
             if value is not None and not (runs[key] == value).any():
                 advice = suggest(value, map(str, runs[key].unique()))
-                raise UserError(f"No finished run has {key} = {value}. {advice}")
+                raise UserError(f"No run here has {key} = {value}. {advice}")
             runs = runs if value is None else runs[runs[key] == value]
         if len(runs) > 1:
             choices = listing(self.labelled(runs)["variant"])
             raise UserError(f"Say which run, with `arm` and `where`. There are: {choices}.")
-        return TrainedBrain(self.folder / runs["folder"].iloc[0] / "brain.pt")
+        return self.open_brain(runs.iloc[0])
+
+    def open_brain(self, run: pd.Series) -> "TrainedBrain":
+        from sim.report.brain import last_brain
+
+        return last_brain(self.folder / run["folder"], run["precision"])
+
+    @cached_property
+    def unfinished(self) -> "Unfinished":
+        """What stopped, failed or running runs had reached, kept apart from the finished ones."""
+        return Unfinished(self.folder, self.about, **reached(self.folder, self.about))
 
     def only(self, arms: Sequence[str]) -> "Results":
         """The results of some arms; of all, if none is named."""
@@ -131,27 +115,50 @@ class Results:
 
     def pictures(self, run: pd.Series) -> dict[str, np.ndarray]:
         """The faces that a run left for the figures. There are none where photos are private."""
-        file = self.folder / run["folder"] / "faces.npz"
+        file = self.folder / run["folder"] / FACES
         if not file.exists():
             return {}
+        if not is_whole_archive(file):
+            raise Damaged(f"{file}: this file is damaged.", REMAKE)
         with np.load(file) as arrays:
             return dict(arrays)
 
 
+class Unfinished(Results):
+    """Runs as far as their last checkpoints. Only `results` and `runs` have rows."""
+
+    def __repr__(self) -> str:
+        runs = self.labelled(self.runs).itertuples()
+        lines = [f"{run.variant}, repeat {run.repeat}, had reached day {run.days}." for run in runs]
+        return "\n".join(lines) or "No unfinished run has a checkpoint."
+
+    def open_brain(self, run: pd.Series) -> "TrainedBrain":
+        from sim.report.brain import brain_at_checkpoint
+
+        return brain_at_checkpoint(self.folder, self.folder / run["folder"], self.about["study"])
+
+
 def open_study(folder: str | Path) -> Results:
     """A study's results. Of one that is stopped or still running, those that are finished."""
-    folder = Path(folder)
-    about = read_about(folder)
-    sources: dict[str, Any] = {name: folder / f"{name}.csv" for name in COLUMNS}
-    is_behind = len(finished_runs(folder)) > about.get("finished", -1)
-    if is_behind or not all(file.exists() for file in sources.values()):
-        texts, about["machines"], about["finished"] = gather(folder, list(about["swept"]))
-        sources = {name: io.StringIO(text) for name, text in texts.items()}
-    text = [*TEXT, *(key for key, values in about["swept"].items() if str in map(type, values))]
-    tables = {}
-    for name, source in sources.items():
-        table = pd.read_csv(
-            source, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=""
-        )
-        tables[name] = table.fillna(dict.fromkeys(text, ""))
-    return Results(folder, about, **tables)
+    tables, about = read_tables(Path(folder), read_about(Path(folder)))
+    return Results(Path(folder), about, **tables)
+
+
+def reopen(folder: Path) -> tuple[Results, list[str]]:
+    """Open a study, and remake any table that was changed or is behind. Returns notes on that too.
+
+    A study that is running is only read, and so is one whose runs have lost their results.
+    """
+    results, notes = open_study(folder), []
+    finished = runs_with(RESULT, folder)
+    for run_folder in finished:
+        clear_leftovers(run_folder)
+    saved = read_about(folder)
+    is_current = "checksums" in saved and are_current(folder, saved, saved["checksums"])
+    if not is_current and len(finished) >= max(1, saved.get("finished", 0)):
+        try:
+            with suppress(Busy), locked(folder):
+                notes = write_tables(folder)
+        except Damaged as error:  # the tables that opened are whole without it
+            notes = [str(error)]
+    return results, notes

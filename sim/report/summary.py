@@ -7,6 +7,7 @@ from sim.report.cells import by_cell
 from sim.report.results import Results
 from sim.report.statistics import interval
 from sim.report.words import assumptions, span
+from sim.results.about import model_notes
 
 MOST_PEOPLE = 12
 WIDEST = 100  # characters
@@ -24,7 +25,13 @@ def estimate(values: pd.Series, digits: int) -> str:
 def estimates(results: Results, rows: pd.DataFrame) -> dict[str, str]:
     is_small = results.about["probes"][rows["probe"].iloc[0]]["type"] == "reconstruction"
     values = last_day(rows).groupby("variant")["value"]
-    return {str(variant): estimate(own, 5 if is_small else 3) for variant, own in values}
+    repeats = results.labelled(results.runs).groupby("variant").size()
+    # Somebody may be met, and so tested, in only some of the repeats.
+    return {
+        str(variant): estimate(own, 5 if is_small else 3)
+        + f" (of {len(own)})" * bool(len(own) < repeats[variant])
+        for variant, own in values
+    }
 
 
 def summary_table(results: Results) -> pd.DataFrame:
@@ -95,8 +102,9 @@ def blocks(table: pd.DataFrame) -> list[pd.DataFrame]:
 def summary_text(results: Results) -> str:
     done, total = len(results.runs), results.about["runs"]
     lines = [f"{done} of {total} runs are finished."] if done < total else []
+    lines += model_notes(results.about)
     if not done:
-        return lines[0]
+        return "\n".join(lines)
     if results.about["diet"]:
         shown = (f"{heading}\n{grid.to_string()}\n" for heading, grid in grids(results).items())
         lines += [f"{caption(results)}, by people x images of each:", "", *shown]

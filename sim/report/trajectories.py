@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from sim.probes.base import HUMAN
 from sim.report.lines import (
     FLOOR_LINES,
+    FLOORS_IN_WORDS,
     STAR,
     draw_arms,
     draw_floors,
@@ -73,9 +74,7 @@ def trajectories(results: Results) -> Iterator[Plate]:
         )
         draw = last_day_figure if is_single else trajectory_figure
         bands = " Bands and bars are 95% intervals over repeats." * (main["repeat"].nunique() > 1)
-        floors = " Broken lines are floors, shaded where arms differ." * bool(
-            len(results.measure(probe, "chance"))
-        )
+        floors = f" {FLOORS_IN_WORDS}" * bool(len(results.measure(probe, "pixels")))
         yield Plate(
             probe,
             f"{about['label']}, from the probe '{probe}'.{bands}{floors}",

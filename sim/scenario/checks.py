@@ -71,21 +71,23 @@ def remarks(scenario: Scenario) -> Iterator[Finding]:
     if scenario.cut_short:
         yield from ((key, f"{late}, so it is left out") for key, late in too_late(scenario))
     day, hours, waking = busiest_day(scenario)
-    if hours > waking:
+    if hours > waking and not scenario.routines_overlap:
         yield (
             ("routines",),
             f"on day {day} they can add up to {hours:.3g} hours, and the infant is awake for "
-            f"{waking:.3g}. On such days they overlap, and people share the view",
+            f"{waking:.3g}. On such days they overlap, and people share the view. If you mean "
+            "that, add `routines_overlap: true`",
         )
+    for name in never_met(scenario):
+        yield ("people", name), "they have no routine and no tie, so the infant never meets them"
+
+
+def never_met(scenario: Scenario) -> list[str]:
     involved = {name for routine in scenario.routines.values() for name in routine.who}
     involved.update(name for a, b, _ in scenario.ties for name in (a, b))
     involved.update(scenario.members(involved))
-    for name in scenario.people if scenario.routines else ():
-        if involved.isdisjoint(scenario.members([name])):
-            yield (
-                ("people", name),
-                "they have no routine and no tie, so the infant never meets them",
-            )
+    people = scenario.people if scenario.routines else ()
+    return [name for name in people if involved.isdisjoint(scenario.members([name]))]
 
 
 def unknown_people(scenario: Scenario) -> Iterator[Finding]:

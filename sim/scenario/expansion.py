@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial, reduce
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.errors import UserError, check_arms, gathering, suggest
 from sim.faces.kinds import Kind
@@ -37,6 +37,14 @@ class Variant:
     drawn: dict[str, Any] = field(default_factory=dict)  # by `sample`, for one repeat
 
 
+class Layers(NamedTuple):
+    """A scenario as it is written. The variants are its arms at each point of its sweep."""
+
+    shared: Document
+    arms: dict[str, Document]
+    axes: dict[str, list[tuple[str, Document]]]
+
+
 @dataclass(frozen=True)
 class Study:
     name: str
@@ -46,6 +54,7 @@ class Study:
     remarks: list[str]
     sample: Sample
     variants_in: Callable[[int], list[Variant]]  # a repeat's, with what is drawn for it
+    layers: Layers
 
     @property
     def sweep(self) -> dict[str, Any]:
@@ -101,7 +110,8 @@ def expand(name: str, whole: Document) -> Study:
             counts = f"its file has {len(rows):,} rows, and `repeats` is {base.repeats:,}"
             notes.append(whole.problem(("sample", key), counts))
     written = {key: whole.data[key] for key in STUDY_KEYS if whole.data.get(key)}
-    return Study(name, base, written, variants, [*dict.fromkeys(notes)], sample, variants_in)
+    notes, layers = list(dict.fromkeys(notes)), Layers(shared, arms, axes)
+    return Study(name, base, written, variants, notes, sample, variants_in, layers)
 
 
 def check_runs(whole: Document, runs: int) -> None:
@@ -165,9 +175,14 @@ def figure_mistakes(variants: list[Variant], sample: Sample) -> Iterator[Finding
 
 def value_of(scenario: Scenario, dotted: str) -> Any:
     """A swept value as the tables show it: ages in days, and whatever is not one value as text."""
-    value: Any = scenario.plain()
-    for step in split(dotted):
-        value = value.get(step) if isinstance(value, dict) else None
+
+    def within(value: Any) -> Any:
+        for step in split(dotted):
+            value = value.get(step) if isinstance(value, dict) else None
+        return value
+
+    if isinstance(value := within(scenario.plain()), dict):  # a new setting must not change it
+        value = within(scenario.model_dump(by_alias=True, exclude_defaults=True)) or {}
     if isinstance(value, list) and len(value) == 1:
         value = value[0][1] if isinstance(value[0], tuple) and value[0][0] == 0 else value[0]
     if isinstance(value, int | float) and not isinstance(value, bool):

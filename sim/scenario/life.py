@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from models.settings import Settings
 from sim.scenario.looks import Look, Viewing
-from sim.scenario.recorded import Sighting, read_schedule
+from sim.scenario.recorded import Sighting, has_dates, read_schedule
 from sim.scenario.units import Curve, Days, Hours, Name, Names, Share, Weekdays, as_list
 
 Spells = Annotated[
@@ -76,6 +76,10 @@ class Schedule(Settings):
     @cached_property
     def sightings(self) -> list[Sighting]:
         return read_schedule(self.file, self.birth)
+
+    @cached_property
+    def has_dates(self) -> bool:
+        return has_dates(self.file)
 
 
 class Camera(Settings):

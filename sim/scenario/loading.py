@@ -1,22 +1,18 @@
 """Find a scenario, and read it with the files that it extends and the command line's overrides."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sim.errors import UserError, gathering, suggest
+from sim.scenario.bundled import bundled
+from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, expand
 from sim.scenario.merging import merge
 from sim.scenario.reading import Document, Origin, read_file, read_value
 from sim.scenario.units import tidy
-
-
-def bundled() -> dict[str, Path]:
-    # An installed wheel has the scenarios inside the package, and a checkout has them beside it.
-    package = Path(__file__).parent.parent
-    files = [*package.glob("bundled/*.yaml")] or package.parent.glob("scenarios/*.yaml")
-    return {file.stem: file for file in sorted(files)}
 
 
 def find(name: str | Path, folder: Path, asked_by: Path | None = None) -> Path:
@@ -56,6 +52,12 @@ def read_override(override: str) -> Document:
 
 def load(source: str | Path, overrides: Iterable[str] = ()) -> Study:
     """Read a scenario file or a bundled name. `overrides` are KEY=VALUE, as for --set."""
+    study = read_study(source, overrides)
+    return replace(study, remarks=study.remarks + review(study))
+
+
+def read_study(source: str | Path, overrides: Iterable[str] = ()) -> Study:
+    """The study as it is written, whether or not its comparisons are worth running."""
     path = find(source, Path())
     whole = read_with_parents(path)
     whole.origins[()] = Origin(str(path), 1, path.parent)

@@ -10,6 +10,7 @@ from sim.errors import UserError
 from sim.scenario.tables import number, table
 from sim.scenario.units import MOST_DAYS, checked_name
 
+COLUMNS = ("person", "minutes"), ("day", "date")  # all of the first, and either of the others
 MINUTES_A_DAY = 24 * 60
 ORDERS = ("day first", "month first")
 NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
@@ -22,8 +23,12 @@ class Sighting(NamedTuple):
     line: int
 
 
+def has_dates(path: Path) -> bool:
+    return "day" not in next(table(path, *COLUMNS))[1]
+
+
 def read_schedule(path: Path, birth: date | None) -> list[Sighting]:
-    rows = list(table(path, ("person", "minutes"), ("day", "date")))
+    rows = list(table(path, *COLUMNS))
     if not rows:
         raise UserError(f"{path}: there are no rows under the header.")
     sightings, problems = [], []

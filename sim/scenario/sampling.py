@@ -177,8 +177,11 @@ class Sample:
     def plain(self) -> dict[str, Any]:
         """All that decides the draws, wherever the files lie and however they are laid out."""
         return {
-            name: [[row.settings.data, [*row.labels.items()][1:]] for row in source]
+            name: [
+                [sorted(row.settings.data.items()), sorted([*row.labels.items()][1:])]
+                for row in source
+            ]
             if isinstance(source, list)
-            else source[0].model_dump()
+            else source[0].model_dump(exclude_defaults=True)
             for name, source in self.sources.items()
         }

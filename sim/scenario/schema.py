@@ -1,5 +1,6 @@
 """The schema of a whole scenario, once its arms and sweep have been applied."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -155,10 +156,14 @@ class Scenario(Settings):
     """What every repeat takes from the first: faces and tests, days, or starting weights."""
     threads: int = Field(1, ge=1, le=256)
     """Processor threads for each run. They change the last digits of results."""
+    precision: Literal["float32", "bfloat16"] | None = None
+    """That of the networks. If not given, bfloat16 where the hardware has it, as it is faster."""
     people: dict[Name, Person] = {}
     ties: list[Tie] = []
     """[name, name, strength]: the chance that either brings the other to an encounter."""
     routines: dict[Name, Routine] = {}
+    routines_overlap: bool = False
+    """Says that routines are meant to add up to more than the waking day, so that needs no note."""
     events: dict[Name, Annotated[SerializeAsAny[Event], BeforeValidator(make_event)]] = {}
     schedule: Schedule | None = None
     protocol: Protocol | None = None
@@ -226,6 +231,16 @@ class Scenario(Settings):
 
     def stream(self, repeat: int, part: Chance | None = None) -> Stream:
         return Stream((self.seed, 0 if part in self.fixed else repeat))
+
+    @property
+    def brain_in_use(self) -> BrainChoice:
+        """The brain's settings with the values that take effect, for the record."""
+        brain = self.brain.in_use()
+        if (embedder := brain.embedder).backbone == "compact":
+            side = round(embedder.crop * self.faces.size)
+            numbers = embedder.patch_numbers(side) * math.ceil(side // 2 / 4) ** 2
+            embedder = embedder.model_copy(update={"dimensions": numbers})
+        return brain.model_copy(update={"embedder": embedder})
 
     @property
     def is_diet(self) -> bool:

@@ -1,38 +1,43 @@
-"""What makes two studies the same one."""
+"""What makes two studies the same one. The version of the model is recorded apart from it."""
 
 import json
 from pathlib import Path
 
 from models.backbones import OWN
 from models.fingerprints import digest
-from sim.plugins import code_of
+from sim.plugins import contents
+from sim.probes import PROBES
+from sim.scenario.events import EVENTS
 from sim.scenario.expansion import Study
+from sim.scenario.meaning import meaning
 from sim.scenario.people import AGENTS
-
-NOT_THE_STUDY = ("repeats", "fewer_repeats", "slurm", "figure")
 
 
 def identity(study: Study, inputs: list[str]) -> str:
-    """The same for the same settings and the same contents of input files, wherever those lie."""
-    runs = [
-        [v.arm, v.swept, {k: s for k, s in v.scenario.plain().items() if k not in NOT_THE_STUDY}]
-        for v in study.variants
-    ]
-    text = json.dumps(
-        [runs, study.sample.plain(), own_code(study)],
-        default=lambda value: "" if isinstance(value, Path) else str(value),
-    )
-    return digest([text, inputs])
+    """The same for the same settings, code and contents of input files, wherever those lie."""
+    return digest([settings_of(study), own_code(study), inputs])
 
 
-def own_code(study: Study) -> list[object]:
-    """That of the user's own parts, so that an edited probe never returns the old one's results."""
-    parts: dict[object, None] = {}
-    for scenario in (variant.scenario for variant in study.variants):
-        parts |= dict.fromkeys(map(type, [*scenario.probes.values(), *scenario.events.values()]))
-        parts |= dict.fromkeys(
-            AGENTS.get(person.agent or "") for person in scenario.people.values()
+def settings_of(study: Study) -> str:
+    runs = [[variant.arm, variant.swept, meaning(variant.scenario)] for variant in study.variants]
+    return digest(
+        json.dumps(
+            [runs, sorted(study.sample.plain().items())],
+            default=lambda value: "" if isinstance(value, Path) else str(value),
         )
-        parts[OWN.get(scenario.brain.embedder.backbone)] = None
+    )
+
+
+def own_code(study: Study) -> list[str]:
+    """That of the user's own parts, so that an edited probe never returns the old one's results."""
+    parts: set[object] = set()
+    for scenario in (variant.scenario for variant in study.variants):
+        parts.update(map(type, [*scenario.probes.values(), *scenario.events.values()]))
+        parts.update(AGENTS.get(person.agent or "") for person in scenario.people.values())
+        parts.add(OWN.get(scenario.brain.embedder.backbone))
+    # A sample may draw a part that no variant has as it is written.
+    drawn = json.dumps(study.sample.plain(), default=str)
+    for registry in (PROBES, EVENTS, AGENTS, OWN):
+        parts.update(part for name, part in registry.items() if json.dumps(name) in drawn)
     own = (part for part in parts if part and not part.__module__.startswith("sim."))
-    return [list(code_of(part, part.__module__, set())) for part in own]
+    return sorted(digest(contents(part)) for part in own)

@@ -3,12 +3,17 @@
 from models.backbones import OWN
 from models.fingerprints import digest
 from sim.errors import UserError
+from sim.faces.kinds import ANYONE
 from sim.faces.library import Library, read_library
-from sim.faces.photos import cast_folders, spare_folders
-from sim.scenario.expansion import Variant
+from sim.faces.photos import cast_folders, held_out_sittings, spare_folders
+from sim.probes import Matching, Sorting
+from sim.scenario.comparisons import review
+from sim.scenario.expansion import Study, Variant
 from sim.scenario.schema import Reference, Scenario
+from sim.scenario.units import spelling
+from sim.scenario.unused import PhotoFacts
 from sim.study.identity import identity
-from sim.study.reference import study_of, weights_fingerprint
+from sim.study.reference import reference_of, study_of, weights_fingerprint
 
 
 class Inputs:
@@ -28,6 +33,27 @@ class Inputs:
             self.libraries[key] = read_library(faces.photos, faces, scenario.seed)
         return self.libraries[key]
 
+    def read_all(self, study: Study) -> list[str]:
+        """Read every file that a study names, and return all the notes on it and on them."""
+        repeats = range(study.base.repeats if study.sample.sources else 0)
+        for variants in (study.variants, *map(study.variants_in, repeats)):
+            for variant in variants:
+                self.fingerprint(variant)
+        # More settings may turn out to be unused, once the photos are known.
+        notes = review(study, self.photo_facts) if self.libraries else []
+        return list(dict.fromkeys([*study.remarks, *notes, *self.remarks]))
+
+    def photo_facts(self, variant: Variant) -> PhotoFacts:
+        if not (library := self.library(variant.scenario)):
+            return PhotoFacts()
+        life = variant.scenario.stream(0)
+        cast = cast_folders(variant.ensemble, library, life)
+        return PhotoFacts(
+            has_strangers=len(spare_folders(library, cast, ANYONE, life)) > 1,
+            is_split=all(folder.split == "given" for folder in library.folders.values()),
+            is_cast_by_name=all(spelling(name) == spelling(own) for name, own in cast.items()),
+        )
+
     def fingerprint(self, variant: Variant) -> str:
         """Raises UserError if a file is missing, unreadable or not enough for the scenario."""
         scenario = variant.scenario
@@ -38,6 +64,8 @@ class Inputs:
             for probe in scenario.probes.values():
                 for kind in probe.kinds:
                     spare_folders(library, cast, kind, life)
+                    if isinstance(probe, Matching | Sorting):
+                        held_out_sittings(library, cast, probe.frames, kind, life)
             parts.append(library.fingerprint)
         if scenario.schedule:
             parts.append(sorted(sighting[:3] for sighting in scenario.schedule.sightings))
@@ -46,7 +74,7 @@ class Inputs:
             if key not in self.stimuli:
                 self.stimuli[key] = probe.read_inputs(scenario.faces.size)
             parts += filter(None, [self.stimuli[key]])
-        if reference := scenario.reference:
+        if reference := reference_of(scenario):
             if repr(reference) not in self.references:
                 self.references[repr(reference)] = self.reference_fingerprint(reference)
             parts.append(self.references[repr(reference)])

@@ -15,6 +15,7 @@ from joblib import cpu_count
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from tqdm.auto import tqdm
 
+from sim.study.memory_limit import memory_limit
 from sim.study.pools import clear_pools
 from sim.study.room import jobs_on_gpu
 from sim.study.run import Options, Run
@@ -26,7 +27,7 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 def affordable_jobs(runs: list[Run]) -> int:
     by_cores = cpu_count() // max(run.variant.scenario.threads for run in runs)
-    by_memory = psutil.virtual_memory().available // max(run.memory for run in runs)
+    by_memory = memory_limit().free // max(run.memory for run in runs)
     return max(1, int(min(by_cores, by_memory)))
 
 

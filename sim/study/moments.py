@@ -1,11 +1,8 @@
 """Glimpses of a life at several ages: the day's faces, the night's replay, and face space."""
 
-from functools import partial
-
 import numpy as np
 
 from models.arrays import Frames
-from sim.faces.track import TEST_VIEW
 from sim.probes.lab import PICTURE_DISTANCE, Lab
 from sim.scenario.schema import Scenario
 
@@ -33,7 +30,8 @@ def moment(lab: Lab) -> dict[str, np.ndarray]:
         return {}
     found = dict(zip(("points", "points people"), face_space(lab), strict=True))
     seen = []
-    for encounter in world.latest[:ENCOUNTERS] if world.scenario.faces.may_be_shown else ():
+    filmed = [encounter for encounter in world.latest if encounter.frames]
+    for encounter in filmed[:ENCOUNTERS] if world.scenario.faces.may_be_shown else ():
         frames = world.infant.frames_of(encounter)
         seen.append((encounter.person, frames[np.linspace(0, len(frames) - 1, FRAMES, dtype=int)]))
     rng = world.life.rng("moment", world.day)
@@ -47,10 +45,7 @@ def moment(lab: Lab) -> dict[str, np.ndarray]:
 
 def face_space(lab: Lab) -> tuple[np.ndarray, np.ndarray]:
     """Test frames on the two main axes of their embeddings, and whom each shows."""
-    tests = []
-    for person in lab.met[:PICTURED_PEOPLE]:
-        how = person, POINTS, lab.world.people[person].look, TEST_VIEW
-        tests.append(lab.once(("test", *how), partial(lab.faces.test, *how)))
+    tests = [lab.test(person, POINTS) for person in lab.met[:PICTURED_PEOPLE]]
     frames = lab.world.infant.sight.see(np.vstack(tests), PICTURE_DISTANCE)
     embeddings = lab.brain.embed(frames)
     axes, lengths, _ = np.linalg.svd(embeddings - embeddings.mean(axis=0), full_matrices=False)

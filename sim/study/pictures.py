@@ -30,8 +30,8 @@ def pictures(life: Life) -> dict[str, np.ndarray]:
     if replayed := imagined(life.lab, PICTURES_EACH, rng):
         seen = []
         for person in replayed:
-            last = [met for met in life.world.encounters if met.person == person][-PICTURES_EACH:]
-            views = [life.world.infant.frames_of(met) for met in last]
+            own = [met for met in life.world.encounters if met.person == person and met.frames]
+            views = [life.world.infant.frames_of(met) for met in own[-PICTURES_EACH:]]
             seen.append(
                 [(v := views[i % len(views)])[rng.integers(len(v))] for i in range(PICTURES_EACH)]
             )
@@ -43,7 +43,7 @@ def pictures(life: Life) -> dict[str, np.ndarray]:
 def sights(life: Life) -> dict[str, np.ndarray]:
     """One frame as the infant sees it at several ages, from each age's typical distance."""
     days = np.unique((life.scenario.days * np.linspace(0, 1, SIGHTS) ** 1.5).round()).astype(int)
-    eyes = [sight_at(life.scenario, day) for day in days]
+    eyes = [sight_at(life.scenario, day, min(day, life.scenario.days - 1)) for day in days]
     if set(eyes) == {CLEAR}:
         return {}
     frames = life.faces.test(life.lab.met[0], 12, AS_BORN, TEST_VIEW)

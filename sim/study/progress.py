@@ -1,30 +1,48 @@
 """Save a run's place, between days and within a long night."""
 
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from sim.files import replacing
-from sim.study import FORMAT
+from sim import MODEL_VERSION
+from sim.errors import UserError
+from sim.files import discard, replacing
+from sim.results.about import Damaged, model_of
+from sim.results.checkpoints import read_checkpoint
+from sim.results.runs import check_files
 from sim.study.run import Run
 
 SAVING_SHARE = 0.05  # the most of a run's time that checkpoints may take
 LONG_NIGHT = 1.0  # seconds; a shorter one waits for the checkpoint at the end of its day
 
 
-def save(state: dict[str, Any], path: Path) -> None:
-    with replacing(path) as file:
+def save(state: dict[str, Any], path: Path, private: bool = False) -> None:
+    with replacing(path, private) as file:
         try:
-            torch.save({"format": FORMAT} | state, file)
+            torch.save(state, file)
         except RuntimeError as error:
             raise error.__context__ or error from None  # torch hides a full disk behind its own
 
 
-def restore(path: Path) -> dict[str, Any] | None:
-    return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else None
+def restore(run: Run, path: Path) -> dict[str, Any] | None:
+    """A saved state, if there is one that can be trusted."""
+    if not path.exists():
+        return None
+    try:
+        saved = read_checkpoint(path, run.study)
+        if model_of(saved) != MODEL_VERSION:  # which that version could still carry on from
+            raise UserError(f"{path}: this is from another version of the model. Move it away.")
+        check_files(run.folder, saved["files"])
+        return saved
+    except Damaged as error:
+        print(f"Note: {error.problem} That part of the run is lived again.", file=sys.stderr)
+        discard(path)
+        return None
 
 
 class Progress:
@@ -32,7 +50,7 @@ class Progress:
 
     def __init__(self, run: Run, every: float, history: Callable[[], dict[str, Any]]) -> None:
         self.run, self.every, self.history = run, every, history
-        self.night = restore(run.bookmark)
+        self.night = restore(run, run.bookmark)
         self.day, self.reported = 0, time.monotonic()
         self.due = self.reported + every
 
@@ -55,11 +73,13 @@ class Progress:
             self.save_if_due(lambda: {"life": state()}, self.run.checkpoint)
 
     def report(self, days: float) -> None:
-        self.run.progress.write_text(f"{days:.3f}")
+        with suppress(PermissionError):  # on Windows, another program may have it open
+            self.run.progress.write_text(f"{days:.3f}")
         self.reported = time.monotonic()
 
     def save_if_due(self, state: Callable[[], dict[str, Any]], path: Path) -> None:
         if (now := time.monotonic()) >= self.due:
-            save(state() | self.history(), path)
+            # It holds whatever the brain does, which may be a user's photos.
+            save(self.run.stamp | state() | self.history(), path, private=True)
             rest = (time.monotonic() - now) / SAVING_SHARE if self.every else 0
             self.due = now + max(self.every, rest)

@@ -5,21 +5,26 @@ from typing import Any
 
 from models.replay import Replay
 from sim.faces.photos import PhotoFaces
+from sim.results.tables import COLUMNS
 from sim.study.diary import Table, world_tables
 from sim.study.life import Life
 
 SETTINGS = ("protocol", "faces", "camera", "vision", "brain")  # those that runs.csv lists
-COLUMNS = ("day", "met", "probe", "condition", "person", "value", "n")
+MAY_DIFFER_IN_USE = (
+    *(f"brain.embedder.{key}" for key in ("scale", "margin", "local_contrast", "learning_rate")),
+    *("brain.embedder.dimensions", "brain.replay.present"),
+)
 
 
 def tables(life: Life) -> dict[str, Table]:
-    results = [dict(zip(COLUMNS, row, strict=True)) for row in life.rows]
+    results = [dict(zip(COLUMNS["results"][2:], row, strict=True)) for row in life.rows]
     return {"results": results} | world_tables(life.world, life.faces)
 
 
 def summary(life: Life) -> dict[str, Any]:
-    """The run's row of runs.csv."""
-    brain, settings = life.brain, life.scenario.plain()
+    """The run's row of runs.csv, with the settings that its brain used."""
+    brain, scenario = life.brain, life.scenario
+    settings = scenario.model_copy(update={"brain": scenario.brain_in_use}).plain()
     has_strangers = isinstance(life.faces, PhotoFaces) and life.faces.has_strangers
     return {
         "days": life.scenario.days,

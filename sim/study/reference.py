@@ -1,17 +1,25 @@
 """The identity reference: a well-fed network that the probes of views and features compare with."""
 
-import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sim.errors import UserError
+from sim.files import checksum
+from sim.results.runs import BRAIN, runs_with
 from sim.scenario.expansion import Study
 from sim.scenario.loading import load
-from sim.scenario.schema import Reference
+from sim.scenario.schema import Reference, Scenario
 
 if TYPE_CHECKING:
     from models.hardware import Hardware
     from models.trained import TrainedEmbedder
+
+
+def reference_of(scenario: Scenario) -> Reference | None:
+    """A scenario's reference, to be trained in the precision that the scenario asks for."""
+    if not (reference := scenario.reference) or not scenario.precision:
+        return reference
+    return reference.model_copy(update={"set": [f"precision={scenario.precision}", *reference.set]})
 
 
 def study_of(reference: Reference) -> Study:
@@ -25,7 +33,8 @@ def study_of(reference: Reference) -> Study:
 
 def weights_in(path: Path) -> Path:
     """The file itself, or the brain.pt of a study's only run."""
-    found = sorted(path.glob("runs/*/repeat-0/brain.pt")) if path.is_dir() else [path]
+    firsts = (folder / BRAIN for folder in runs_with(BRAIN, path) if folder.name == "repeat-0")
+    found = list(firsts) if path.is_dir() else [path]
     if len(found) != 1:
         raise UserError(
             f"{path}: {len(found)} arms have finished here. Name one brain.pt in its runs folder."
@@ -37,8 +46,7 @@ def weights_fingerprint(reference: Reference, path: Path) -> str:
     from models.hardware import Hardware
 
     open_reference(reference, path, Hardware.find("cpu"))
-    with weights_in(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return checksum(weights_in(path))
 
 
 def open_reference(reference: Reference, path: Path, hardware: "Hardware") -> "TrainedEmbedder":

@@ -3,10 +3,9 @@
 import shutil
 from pathlib import Path
 
-import psutil
-
 from sim.errors import UserError
 from sim.probes import Inversion, Matching, Verification
+from sim.study.memory_limit import memory_limit
 from sim.study.run import GB, Run
 
 MARGIN = 1.25  # by which a run's guess at its memory is generous
@@ -16,11 +15,11 @@ ROW = 300  # bytes, in a run's own file and in the gathered table
 
 
 def check_memory(runs: list[Run]) -> None:
-    run, total = max(runs, key=lambda run: run.memory), psutil.virtual_memory().total
-    if run.memory / MARGIN > total:
+    run, limit = max(runs, key=lambda run: run.memory), memory_limit()
+    if run.memory / MARGIN > limit.total:
         raise UserError(
-            f"The run '{run}' needs about {run.memory / GB:,.0f} GB of memory, and this machine "
-            f"has {total / GB:,.0f}. {SMALLER}, or use --slurm."
+            f"The run '{run}' needs about {run.memory / GB:,.1f} GB of memory, and {limit.owner} "
+            f"has {limit.total / GB:,.1f}. {SMALLER}, or use --slurm."
         )
 
 

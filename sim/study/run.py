@@ -3,9 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from models.backbones import OWN, Builder
+from sim import MODEL_VERSION
 from sim.faces.source import Pool
+from sim.results import FORMAT
+from sim.results.runs import CHECKPOINT, NIGHT, PROGRESS, RESULT, place_of
 from sim.scenario.cost import frames_seen
 from sim.scenario.expansion import Variant
 from sim.scenario.people import AGENTS
@@ -31,6 +35,7 @@ class Run:
     repeat: int
     inputs: str  # the fingerprint of the files that it reads
     folder: Path
+    study: str  # its identity
     pool: Pool | None = None
     reference: Path | None = None  # the weights of its reference
 
@@ -39,18 +44,31 @@ class Run:
         return ", ".join([self.variant.arm, *swept, f"repeat {self.repeat}"])
 
     @property
+    def stamp(self) -> dict[str, Any]:
+        """What its result and its checkpoints start with, so that they can pass for no other's."""
+        return {
+            "format": FORMAT,
+            "model": MODEL_VERSION,
+            "study": self.study,
+            "variant": place_of(self.folder)[0],
+            "repeat": self.repeat,
+            "arm": self.variant.arm,
+            "swept": self.variant.swept,
+        }
+
+    @property
     def result(self) -> Path:
         """Written last, so a run is finished if and only if this exists."""
-        return self.folder / "result.json"
+        return self.folder / RESULT
 
     @property
     def checkpoint(self) -> Path:
-        return self.folder / "checkpoint.pt"
+        return self.folder / CHECKPOINT
 
     @property
     def bookmark(self) -> Path:
         """Its place within a long night."""
-        return self.folder / "night.pt"
+        return self.folder / NIGHT
 
     @property
     def failure(self) -> Path:
@@ -59,7 +77,7 @@ class Run:
 
     @property
     def progress(self) -> Path:
-        return self.folder / "progress"
+        return self.folder / PROGRESS
 
     @property
     def days_done(self) -> float:

@@ -54,11 +54,11 @@ def run_on_slurm(runs: list[Run], options: Options, settings: Slurm, logs: Path)
     in_queue, failures, wanted = queued(), {}, []
     for run in runs:
         ticket = run.folder / "job"
-        job = ticket.read_text() if ticket.exists() else ""
+        job = ticket.read_text("utf-8", "replace") if ticket.exists() else ""
         if job in in_queue or run.result.exists():
             continue
         if run.failure.exists():
-            failures[str(run)] = run.failure.read_text().partition("\n")[0]
+            failures[str(run)] = run.failure.read_text("utf-8", "replace").partition("\n")[0]
         elif job:
             failures[str(run)] = f"job {job} ended early; see its log in {logs}"
         wanted.append(run)

@@ -1,14 +1,12 @@
 """Single trials. They can run to millions, so they go straight to files and never pile up."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-from sim.files import replacing, write_text
+from models.fingerprints import digest
+from sim.files import checksum, write_text
 from sim.probes.base import Row
-from sim.study.gathering import as_csv
+from sim.results.tables import as_csv
 from sim.study.run import Run
 
 COLUMNS = [
@@ -25,8 +23,8 @@ COLUMNS = [
 ]
 
 
-def write_trials(run: Run, day: int, probe: str, rows: list[Row]) -> None:
-    """One test's trials. A run that resumes writes the same file again."""
+def write_trials(run: Run, files: dict[str, str], day: int, probe: str, rows: list[Row]) -> None:
+    """One test's trials, whose file and checksum join `files`. A resumed run writes them again."""
     tables = []
     for row in rows:
         if trials := row.trials() if callable(row.trials) else row.trials:
@@ -38,13 +36,6 @@ def write_trials(run: Run, day: int, probe: str, rows: list[Row]) -> None:
         where = {"arm": run.variant.arm, "repeat": run.repeat, "day": day, "probe": probe}
         table = pd.concat(tables).assign(**where).reindex(columns=COLUMNS)
         text = as_csv(table.assign(**run.variant.swept), 6)
-        number = list(run.variant.scenario.probes).index(probe)
-        write_text(run.folder / f"trials-{day:05}-{number:03}.csv", text)
-
-
-def gather_trials(folders: Iterable[Path], path: Path) -> None:
-    if parts := [part for folder in folders for part in sorted(folder.glob("trials-*.csv"))]:
-        with replacing(path) as file:
-            for part in parts:
-                header, _, rows = part.read_bytes().partition(b"\n")
-                file.write(rows if file.tell() else header + b"\n" + rows)
+        file = run.folder / f"trials-{day:05}-{digest(probe)[:8]}.csv"
+        write_text(file, text)
+        files[file.name] = checksum(file)

@@ -16,10 +16,13 @@ from threadpoolctl import threadpool_limits
 
 from models.backbones import OWN
 from models.hardware import Hardware
+from models.trained import for_looking
 from sim.errors import UserError
-from sim.files import replacing, write_text
+from sim.files import checksum, replacing, write_text
+from sim.results import FORMAT
+from sim.results.runs import BRAIN, FACES, clear_leftovers
 from sim.scenario.people import AGENTS
-from sim.study import FORMAT, record
+from sim.study import record
 from sim.study.inputs import Inputs
 from sim.study.life import Life
 from sim.study.moments import moment_days
@@ -48,8 +51,7 @@ def carry_out(run: Run, options: Options) -> str:
                 torch.set_num_threads(run.variant.scenario.threads)
                 with threadpool_limits(run.variant.scenario.threads):
                     live(run, options)
-            for file in (run.checkpoint, run.bookmark, run.progress):
-                file.unlink(missing_ok=True)
+            clear_leftovers(run.folder)
         except Exception as error:
             expected = isinstance(error, UserError | FloatingPointError)
             cause = str(error) if expected else f"{type(error).__name__}: {error}"
@@ -69,18 +71,20 @@ def live(run: Run, options: Options) -> None:
     torch.backends.cudnn.deterministic = True  # or a resumed run could differ from an unbroken one
     if inputs.fingerprint(run.variant) != run.inputs:
         raise UserError("its input files have changed since the study began")
-    hardware, reference = Hardware.find(options.device), None
+    hardware, reference = Hardware.find(options.device, scenario.precision), None
     if scenario.reference and run.reference:
         reference = open_reference(scenario.reference, run.reference, hardware).embed
     life = Life(run.variant, run.repeat, hardware, inputs.library(scenario), run.pool, reference)
 
     def history() -> dict[str, Any]:
-        return {"machines": machines, "seconds": time.monotonic() - started}
+        return {"machines": machines, "seconds": time.monotonic() - started, "files": files}
 
-    life.keep_trials = partial(write_trials, run)
+    files: dict[str, str] = {}  # those written so far, with their checksums
+    life.keep_trials = partial(write_trials, run, files)
     life.moment_days = set() if run.repeat else moment_days(scenario)
     life.bookmark = progress = Progress(run, options.checkpoint_every, history)
-    if saved := restore(run.checkpoint):
+    if saved := restore(run, run.checkpoint):
+        files |= saved["files"]
         life.load_state_dict(saved.pop("life"))
         progress.day = life.world.day
     latest = max(filter(None, [saved, progress.night, NEW]), key=lambda state: state["seconds"])
@@ -94,25 +98,18 @@ def live(run: Run, options: Options) -> None:
             error.add_note(f"On day {day}:")
             raise
         progress.end_day(life.state_dict)
-    finish(run, life, machines, time.monotonic() - started)
+    finish(run, life, **history())
 
 
-def finish(run: Run, life: Life, machines: list[dict[str, str]], seconds: float) -> None:
+def finish(
+    run: Run, life: Life, machines: list[dict[str, str]], seconds: float, files: dict[str, str]
+) -> None:
     if run.repeat == 0:
-        with replacing(run.folder / "faces.npz") as file:
+        with replacing(run.folder / FACES) as file:
             np.savez_compressed(file, allow_pickle=False, **pictures(life))
-    brain = life.brain
-    save(
-        {
-            "people": brain.people,
-            "memory": brain.memory.state_dict(),
-            "embedder": brain.embedder.network.state_dict(),
-            "embedder_settings": brain.settings.embedder.model_dump(),
-            "memory_settings": brain.settings.memory.model_dump(),
-            "size": life.scenario.faces.size,
-        },
-        run.folder / "brain.pt",
-    )
+    brain = for_looking(life.brain.state_dict(), life.brain.settings, life.scenario.faces.size)
+    save({"format": FORMAT} | brain, run.folder / BRAIN)
+    files |= {name: own for name in (BRAIN, FACES) if (own := checksum(run.folder / name))}
     last = machines[-1]
     row = {
         "seconds": round(seconds, 2),
@@ -123,11 +120,13 @@ def finish(run: Run, life: Life, machines: list[dict[str, str]], seconds: float)
             k for k in last if any(m.get(k) != last[k] for m in machines)
         ),
     }
-    tables = record.tables(life) | {"runs": [row | record.summary(life)]}
-    tables["runs"][0] |= run.variant.drawn
-    place = {"arm": run.variant.arm, "repeat": run.repeat, "swept": run.variant.swept}
-    result = {"format": FORMAT, "machines": machines, "tables": tables}
-    write_text(run.result, json.dumps(place | result))
+    row |= record.summary(life)
+    # A varied key's column holds the value that was asked for, so the one in use gets another.
+    asked = run.variant.drawn | run.variant.swept
+    row |= {f"{key}.used": row[key] for key in asked if key in record.MAY_DIFFER_IN_USE}
+    tables = record.tables(life) | {"runs": [row | run.variant.drawn]}
+    result = {"machines": machines, "files": files, "tables": tables}
+    write_text(run.result, json.dumps(run.stamp | result))
 
 
 def describe(hardware: Hardware) -> dict[str, str]:

@@ -11,7 +11,7 @@ from mesa.discrete_space import FixedAgent
 from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.source import FaceSource
-from sim.scenario.looks import AS_BORN, AS_USUAL, Look
+from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.scenario.people import AGENTS, ALWAYS
 from sim.streams import Stream
 from sim.world.camera import Encounter
@@ -46,18 +46,9 @@ class Person(FixedAgent):
         self.name, self.appearance = name, appearance
         self.cell = model.grid[name]
         self.kept_away_by: set[str] = set()  # the names of events
-        self._look, self.view = AS_BORN, AS_USUAL  # how events have changed them
+        self.look, self.view = AS_BORN, AS_USUAL  # how events have changed them
         self.term = ALWAYS  # the days on which they hold their post in a group
         self.first_day = 0  # of their first routine
-
-    @property
-    def look(self) -> Look:
-        return self._look
-
-    @look.setter
-    def look(self, look: Look) -> None:
-        self.model.restyled += look.given != self._look.given
-        self._look = look
 
     @property
     def here(self) -> bool:
@@ -99,11 +90,14 @@ class Infant(FixedAgent):
         self.faces: FaceSource | None = None
         self.face_minutes: dict[str, float] = {}  # so far, for each person in the order met
         self.frames_seen = Counter[str]()
+        # Each person's face minutes so far in each look and view, in the order first met.
+        self.appearances: dict[str, dict[tuple[Look, Viewing], float]] = {}
         self.frozen: set[str] = set()  # parts of its brain
 
     @property
     def sight(self) -> Sight:
-        return sight_at(self.model.scenario, self.model.day)
+        """Between two days, as probes find it. The coming day's events have yet to apply."""
+        return sight_at(self.model.scenario, self.model.day, events_until=self.model.day - 1)
 
     def meet(self, encounter: Encounter) -> None:
         name = encounter.person
@@ -115,7 +109,9 @@ class Infant(FixedAgent):
             encounter = replace(encounter, frames=len(self.frames_of(encounter)))
         self.model.encounters.append(encounter)
         self.frames_seen[name] += encounter.frames
-        if self.brain is not None:
+        minutes, how = self.appearances.setdefault(name, {}), (encounter.look, encounter.viewing)
+        minutes[how] = minutes.get(how, 0) + encounter.face_minutes
+        if self.brain is not None and encounter.frames:
             is_told = self.model.scenario.brain.labels == "identity"
             self.brain.see(name if is_told else None, self.frames_of(encounter))
 
@@ -126,6 +122,9 @@ class Infant(FixedAgent):
         if self.model.scenario.protocol:
             frames = self.faces.pool(encounter.person, encounter.frames)
             return sight.see(frames, encounter.view.distance)
+        if not encounter.frames:
+            size = self.model.scenario.faces.size
+            return np.empty((0, size, size, 3), np.uint8)
         track = encounter.track()
         frames = self.faces.seen(encounter.person, track, encounter.occasion, encounter.look)
         return sight.see(blurred(frames, encounter.view.blur), track.distance)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.faces.track import Track, View, film
 from sim.scenario.life import Camera
-from sim.scenario.looks import AS_BORN, Look, Viewing
+from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.streams import Stream
 from sim.world.calendar import at_age
 
@@ -24,18 +24,20 @@ class Encounter:
     place: str
     minutes: float  # in the infant's company
     face_minutes: float  # with their face in view
-    frames: int
+    frames: int  # none, if it was brief
     view: View
     occasion: Stream  # the same for everyone who is there together
     look: Look = AS_BORN
+    viewing: Viewing = AS_USUAL  # the part of `view` that a routine or an event set
 
     def track(self) -> Track:
         return film(self.view, self.frames, self.occasion.rng("track", self.person))
 
 
 class HeadCamera:
-    def __init__(self, settings: Camera) -> None:
-        self.settings = settings
+    def __init__(self, settings: Camera, stream: Stream) -> None:
+        self.settings, self.stream = settings, stream
+        self.frames_due: dict[str, tuple[int, float]] = {}  # each person's last day, and its count
 
     def face_minutes(self, day: int, hours: float, share: float | None, occasion: Stream) -> float:
         """How long some face is in view during so many hours of company."""
@@ -46,6 +48,19 @@ class HeadCamera:
     def view(self, day: int) -> View:
         curves = (self.settings.distance, self.settings.turn, self.settings.run_length)
         return View(*(at_age(curve, day) for curve in curves))
+
+    def count_frames(self, day: int, person: str, face_minutes: float) -> int:
+        """An encounter's frames. Fractions carry over to the person's next one on the same day.
+
+        So a day's frames follow its minutes, however those are cut up. Each day starts from a
+        random fraction, which rounds without bias and leaves one day independent of another.
+        """
+        last_day, before = self.frames_due.get(person, (None, 0))
+        if last_day != day:
+            before = self.stream.rng(day, person).random()
+        after = before + face_minutes * self.settings.frames_per_minute
+        self.frames_due[person] = day, after
+        return int(after) - int(before)
 
     def record(
         self,
@@ -60,6 +75,7 @@ class HeadCamera:
     ) -> Encounter:
         rng, view = occasion.rng("camera", person), replace(self.view(day), **viewing.given)
         view = replace(view, distance=view.distance * float(np.exp(rng.normal(0, DISTANCE_SPREAD))))
-        # Rounding by chance keeps frames in proportion to minutes; whoever is met is seen once.
-        frames = max(1, int(in_view * self.settings.frames_per_minute + rng.random()))
-        return Encounter(day, person, place, minutes, in_view, frames, view, occasion, look)
+        frames = self.count_frames(day, person, in_view)
+        return Encounter(
+            day, person, place, minutes, in_view, frames, view, occasion, look, viewing
+        )

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from inspect import signature
+from itertools import count
+from weakref import WeakKeyDictionary
 
 import mesa
 import networkx as nx
@@ -22,6 +24,18 @@ from sim.world.ties import ties_of
 NO_LAYOUT = dict.fromkeys({"layout"} & signature(Network).parameters.keys())
 
 
+class AgentCounters(WeakKeyDictionary):
+    """The next `unique_id` in each model, held only for as long as the model is in use."""
+
+    def __getitem__(self, model: mesa.Model) -> count:
+        return self.setdefault(model, count(1))
+
+
+# Mesa 3.3 keeps these counters in a plain dict, so that no model is ever freed.
+if hasattr(mesa.Agent, "_ids"):
+    mesa.Agent._ids = AgentCounters(mesa.Agent._ids)
+
+
 class World(mesa.Model):
     """An infant among people. Its days follow from the scenario and the repeat alone."""
 
@@ -34,7 +48,6 @@ class World(mesa.Model):
         self.luck, self.genes = (scenario.stream(repeat, part) for part in ("schedule", "faces"))
         super().__init__(rng=self.luck.at("mesa").seed)
         self.scenario, self.day = scenario, 0
-        self.restyled = 0  # how often anybody's look has changed
         self.network = nx.Graph()
         self.network.add_node(INFANT)
         self.network.update(ties_of(scenario, self.luck))
@@ -55,7 +68,7 @@ class World(mesa.Model):
         for routine in sorted(scenario.routines.values(), key=lambda routine: -routine.start):
             for host in self.named(routine.who):
                 host.first_day = routine.start
-        self.camera = HeadCamera(scenario.camera)
+        self.camera = HeadCamera(scenario.camera, self.luck.at("frames"))
         self.diary = diary_of(self)
         self.encounters: list[Encounter] = []
         self.await_arrivals()

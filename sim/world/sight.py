@@ -60,16 +60,17 @@ def typical_acuity(day: float) -> float:
     return 0.538 + (14.82 - 0.538) * grown / (1 + grown)
 
 
-def sight_at(scenario: Scenario, day: int) -> Sight:
-    vision = scenario.vision
+def sight_at(scenario: Scenario, day: int, events_until: int | None = None) -> Sight:
+    """Sight at an age, under the deprivations of that day or of an earlier one."""
+    vision, latest = scenario.vision, day if events_until is None else events_until
     if isinstance(vision.acuity, list):
         healthy = min(at_age(vision.acuity, day), ADULT_ACUITY)
     else:
         healthy = typical_acuity(day) if vision.acuity == "growing" else ADULT_ACUITY
     acuity = healthy
     for event in scenario.events.values():
-        if (deprivation := event.deprivation) and day >= event.at:
-            since = day - event.at - (event.length or np.inf)  # days since sight returned
+        if (deprivation := event.deprivation) and latest >= event.at:
+            since = latest - event.at - (event.length or np.inf)  # days since sight returned
             if since < 0:
                 acuity = min(acuity, deprivation.acuity)
             elif since < deprivation.recovery:
