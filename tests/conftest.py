@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -196,6 +197,10 @@ def settings_in(model, above=()):
             yield from settings_in(
                 nested, (*key, "*") if get_origin(field.annotation) is dict else key
             )
+
+
+def copy_of(folder, target):
+    return shutil.copytree(folder, target, copy_function=shutil.copy)  # Wine lacks what copy2 calls
 
 
 def cut_short(file):

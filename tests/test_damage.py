@@ -8,7 +8,7 @@ import stat
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import FAMILY, cut_short, photos, run_here
+from conftest import FAMILY, copy_of, cut_short, photos, run_here
 
 import sim
 from sim.cli import main
@@ -40,7 +40,7 @@ def whole(tmp_path_factory):
 
 @pytest.fixture
 def out(whole, tmp_path):
-    return shutil.copytree(whole.folder, tmp_path / "out")
+    return copy_of(whole.folder, tmp_path / "out")
 
 
 def run_again(whole, out):
@@ -140,7 +140,7 @@ def test_a_changed_table_that_cannot_be_remade_is_named(whole, out):
 
 def test_copies_that_a_file_manager_made_are_not_counted(whole, out):
     for copy in (f"{RUN} copy", f"{RUN} (1)", "runs/0-replay - Copy/repeat-0"):
-        shutil.copytree(out / RUN, out / copy)
+        copy_of(out / RUN, out / copy)
     shutil.copy(next((out / RUN).glob("trials-*")), out / RUN / "trials-00004 copy.csv")
     assert run_again(whole, out) == 0
     assert is_as_good_as_new(whole, out)
@@ -150,7 +150,7 @@ def test_a_result_in_another_runs_place_is_remade_or_named(whole, out, capsys):
     shutil.copy(out / RUN / "result.json", out / OTHER)
     assert run_again(whole, out) == 0
     assert is_as_good_as_new(whole, out)
-    shutil.copytree(out / RUN, stray := out / "runs/7-replay/repeat-0")
+    copy_of(out / RUN, stray := out / "runs/7-replay/repeat-0")
     assert run_again(whole, out) == main(["plot", str(out)]) == 2
     assert capsys.readouterr().err.count(str(stray)) == 2
 

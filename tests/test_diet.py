@@ -10,7 +10,7 @@ import pandas as pd
 import pingouin
 import pytest
 import torch
-from conftest import born, cut_short, grown, photos, simulate
+from conftest import born, copy_of, cut_short, grown, photos, simulate
 
 import sim
 from models.hardware import Hardware
@@ -205,9 +205,9 @@ def test_a_sweep_gives_the_papers_tables_and_figures(swept):
 @pytest.mark.usefixtures("in_one_process")
 @pytest.mark.parametrize("cached", ["brain.pt", "result.json", "run.json", "no brain"])
 def test_a_damaged_reference_is_remade(swept, tmp_path, monkeypatch, cached):
-    cache = shutil.copytree(os.environ["FIRSTFACES_CACHE"], tmp_path / "cache")
+    cache = copy_of(os.environ["FIRSTFACES_CACHE"], tmp_path / "cache")
     monkeypatch.setenv("FIRSTFACES_CACHE", str(cache))
-    out = shutil.copytree(swept.folder, tmp_path / "out")
+    out = copy_of(swept.folder, tmp_path / "out")
     for file in (out / "reference-0.pt", *(cache / "references").rglob(cached)):
         cut_short(file)
     for file in cache.rglob("brain.pt") if cached == "no brain" else ():

@@ -13,7 +13,7 @@ import nbformat
 import pandas as pd
 import pytest
 import yaml
-from conftest import ROOT, photos
+from conftest import ROOT, copy_of, photos
 from nbclient import NotebookClient
 from yamlcore import CoreLoader
 
@@ -72,6 +72,12 @@ def test_every_link_leads_somewhere():
             assert part in anchors, f"{page.name}: {file}#{part}"
 
 
+def test_no_command_needs_one_kind_of_shell():
+    """zsh and PowerShell do not split a variable into words, and PowerShell has no backslash."""
+    lines = (line for page in PAGES for line in page.read_text("utf-8").splitlines())
+    assert [line for line in lines if "simulate.py" in line and re.search(r"\$|\\$", line)] == []
+
+
 def test_the_guides_examples_make_one_scenario(write):
     examples = [text for text in blocks("docs/scenarios.md", "yaml") if "schedule:" not in text]
     study = sim.load(write("".join(examples)))
@@ -84,7 +90,7 @@ def test_a_page_can_be_followed(page, tmp_path, monkeypatch):
     """As it is written, but with a small brain and, for the README's year, three days."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
-    (tmp_path / "scenarios").symlink_to(ROOT / "scenarios")
+    copy_of(ROOT / "scenarios", tmp_path / "scenarios")
     (tmp_path / "nanny.yaml").write_text(blocks("docs/tutorial.md", "yaml")[0])
     assert commands(page)
     for words in commands(page):
@@ -116,7 +122,8 @@ def test_the_python_page_runs_without_a_main_guard(way, tmp_path):
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
         client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
         client.km = client.create_kernel_manager()
-        client.km.transport, client.km.ip = "ipc", str(tmp_path / "kernel")
+        if os.name == "posix":  # Windows has only the loopback port
+            client.km.transport, client.km.ip = "ipc", str(tmp_path / "kernel")
         client.execute(cleanup_kc=True)
         assert any("image/png" in out.get("data", {}) for out in notebook.cells[1].outputs)
     assert pd.read_csv(tmp_path / "distances.csv", index_col=0).shape == (3, 3)

@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import born, grown, last, photos, picture
+from conftest import born, copy_of, grown, last, photos, picture
 from PIL import Image
 
 import sim
@@ -200,7 +200,7 @@ def test_photos_leave_no_face_in_the_output_unless_the_scenario_asks(write, fami
     assert all(a.ndim < 3 for a in results.pictures(results.runs.iloc[0]).values())
     assert not list(results.folder.rglob("checkpoint*"))
     assert b"/Subtype /Image" not in (results.folder / "figures/network.pdf").read_bytes()
-    page = (results.folder / "report.html").read_text()
+    page = (results.folder / "report.html").read_text("utf-8")
     assert "photo by photo" in page
     assert "distinct images" in page
     assert "replayed" in pictures(grown(family(f"faces.photos={root}", "faces.show_photos=true")))
@@ -212,7 +212,7 @@ def test_changed_photos_make_another_study_and_moved_ones_do_not(write, tmp_path
     def fingerprint(folder):
         return Inputs().fingerprint(sim.load(write(), [f"faces.photos={folder}"]).variants[0])
 
-    before, moved = fingerprint(root), shutil.copytree(root, tmp_path / "moved")
+    before, moved = fingerprint(root), copy_of(root, tmp_path / "moved")
     picture(99).save(root / "s0/frame_0.png")
     assert fingerprint(moved) == before != fingerprint(root)
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import FAMILY, born, lived, photos
+from conftest import FAMILY, born, copy_of, lived, photos
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -78,7 +78,7 @@ def test_a_wrong_choice_is_answered_with_the_right_ones(results, capsys, words, 
 
 
 def test_studies_are_overlaid_and_their_reports_left_alone(results, tmp_path, monkeypatch):
-    other = shutil.copytree(results.folder, tmp_path / "other")
+    other = copy_of(results.folder, tmp_path / "other")
     before, legends, save = (other / "report.html").read_bytes(), [], Figure.savefig
 
     def noting(figure, *how, **more):
@@ -93,7 +93,7 @@ def test_studies_are_overlaid_and_their_reports_left_alone(results, tmp_path, mo
 
 
 def test_a_study_that_is_still_running_is_drawn_from_its_finished_runs(results, tmp_path, capsys):
-    folder = shutil.copytree(results.folder, tmp_path / "busy")
+    folder = copy_of(results.folder, tmp_path / "busy")
     for file in (
         *folder.glob("*.csv"),
         folder / "report.html",

@@ -54,7 +54,7 @@ def test_names_stay_text_in_tables_figures_and_pages(write, tmp_path):
     results = sim.run(write(text), tmp_path / "out", quiet=True)
     assert set(results.people["person"]) == {"007", "<b>$x_{1</b>$", "NA"}
     assert set(results.results["None"]) == {"01", "nan"}
-    page = (tmp_path / "out/report.html").read_text()
+    page = (tmp_path / "out/report.html").read_text("utf-8")
     assert "<script>alert" not in page
     assert "&lt;b&gt;$x_{1" in page
     assert main(["plot", str(tmp_path / "out")]) == 0
@@ -63,7 +63,7 @@ def test_names_stay_text_in_tables_figures_and_pages(write, tmp_path):
 def test_a_panel_may_name_a_condition_with_a_slash_in_it(write, tmp_path):
     text = FAMILY + "figure: {panels: [recognition/two_way/pixels]}"
     sim.run(sim.load(write(text), ["duration=1"]), tmp_path / "out", quiet=True)
-    assert "recognition: two way/pixels" in (tmp_path / "out/report.html").read_text()
+    assert "recognition: two way/pixels" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
 def test_a_protocol_gets_the_papers_figures_and_statistics(tmp_path):
@@ -84,7 +84,7 @@ def test_a_protocol_gets_the_papers_figures_and_statistics(tmp_path):
     contrast = pd.read_csv(tmp_path / "contrasts.csv").iloc[-1]
     assert contrast["difference"] == pytest.approx(final["replay"] - final["naive"], abs=1e-5)
     assert summary_table(results).loc["recognition", "naive"].startswith(f"{final['naive']:.3f} ± ")
-    assert "ANOVA within repeats" in (tmp_path / "report.html").read_text()
+    assert "ANOVA within repeats" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

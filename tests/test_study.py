@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 import pytest
 import torch
-from conftest import FAMILY, command, simulate
+from conftest import FAMILY, command, copy_of, simulate
 
 import sim
 from sim.cli import main
@@ -103,13 +103,13 @@ def test_the_folder_holds_everything(unbroken):
     assert (list(runs["brain.learning"]), set(runs["updates"])) == (list(MODES), {48})
     about = json.loads((unbroken / "run.json").read_text())
     assert (about["format"], about["threads"], about["machines"][0]["torch"][:2]) == (2, [1], "2.")
-    assert "told who each face is" in (unbroken / "report.html").read_text()
+    assert "told who each face is" in (unbroken / "report.html").read_text("utf-8")
 
 
 def test_the_resolved_scenario_is_the_same_study_and_more_repeats_add_only_new_runs(
     unbroken, tmp_path
 ):
-    out = shutil.copytree(unbroken, tmp_path / "out")
+    out = copy_of(unbroken, tmp_path / "out")
     before = {file: file.stat().st_mtime_ns for file in out.rglob("result.json")}
     assert main([str(unbroken / "scenario.yaml"), "--out", str(out), "--repeats", "2"]) == 0
     assert all(file.stat().st_mtime_ns == then for file, then in before.items())
