@@ -184,7 +184,9 @@ def plot(arguments: argparse.Namespace) -> int:
         for note in notes:
             print(f"Note: {note}", file=sys.stderr)
         write_report(results)
-        print(summary_text(results), *write_unfinished(results), sep="\n")
+        print(summary_text(results), flush=True)
+        for line in write_unfinished(results):
+            print(line)
     return 0
 
 

@@ -60,8 +60,9 @@ def parts_of(thing: Any, home: str) -> Iterable[object]:
         return [thing.__name__]
     if isinstance(thing, type | FunctionType):
         if not is_own(thing.__module__, home):
-            # A library's decorator may have wrapped one of the user's functions.
-            return thing.__module__, thing.__qualname__, vars(thing).get("__wrapped__")
+            # A name may move within its package. A decorator may wrap a function of the user's.
+            package = str(thing.__module__).partition(".")[0]
+            return package, thing.__qualname__, vars(thing).get("__wrapped__")
         return parts_of_class(thing) if isinstance(thing, type) else parts_of_function(thing, home)
     if isinstance(thing, Mapping):
         return [*thing.items(), getattr(thing, "default_factory", None)]

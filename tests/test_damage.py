@@ -214,7 +214,7 @@ def test_a_checkpoint_is_private_from_its_first_byte(stopped):
 
 
 @pytest.mark.parametrize("kind", ["json", "raw"])
-@pytest.mark.parametrize("damage", [cut_short, *DAMAGE[2:], os.unlink])
+@pytest.mark.parametrize("damage", [*DAMAGE, os.unlink])
 def test_a_damaged_cache_of_photos_is_rebuilt(tmp_path, monkeypatch, kind, damage):
     monkeypatch.setenv("FIRSTFACES_CACHE", str(tmp_path / "cache"))
     root = photos(tmp_path / "faces", {"ann": 4})

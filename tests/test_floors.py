@@ -13,7 +13,7 @@ from sim.report import diets, people, trajectories
 from sim.report.main_figure import main_figure
 from sim.report.methods import methods
 from sim.report.prose import level, rounded
-from sim.report.summary import last_day, summary_table
+from sim.report.summary import grids, last_day, summary_table
 from sim.scenario.units import MONTH
 
 SIZES = """\
@@ -71,6 +71,7 @@ def test_each_diet_has_its_own_chance(tmp_path):
     results = studied(tmp_path, FAMILY, *diet, "sweep.protocol.people=[2, 5]", "faces.size=16")
     (plate,) = diets.accuracy(results)
     assert chance_in(plate.figure) == [0.2, 0.5]
+    assert list(grids(results)["recognition, replay: chance"]["x 2"]) == ["0.500", "0.200"]
     words = level(results, last_day(results.measure("recognition")))
     assert (
         "in '2 people x 2' are chance 0.50" in words

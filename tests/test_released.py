@@ -34,7 +34,7 @@ def test_its_tables_open_as_they_were_saved(stored):
     results = sim.open_study(stored / "finished")
     for name in ("results", "encounters", "people", "ties", "events", "runs"):
         saved = pd.read_csv(stored / f"finished/{name}.csv")
-        assert list(getattr(results, name)) == list(saved)
+        assert [c for c in getattr(results, name) if not c.endswith(".used")] == list(saved)
         numbers = saved.select_dtypes("number").dropna(axis=1, how="all")
         pd.testing.assert_frame_equal(getattr(results, name)[list(numbers)], numbers)
     assert (results.about["model"], len(results.runs), len(results.results)) == (1, 8, 784)
@@ -57,7 +57,8 @@ def test_plot_redraws_it_and_leaves_its_tables_alone(stored, capsys):
     before = {file: text for file, text in contents(folder).items() if file.name != "run.json"}
     assert main(["plot", str(folder)]) == 0
     assert "from version 1 of the model" in capsys.readouterr().out
-    assert "First Faces 0.1.0 (model version 1" in (folder / "report.html").read_text("utf-8")
+    page = (folder / "report.html").read_text("utf-8")
+    assert "First Faces 0.1.0 (model version 1" in page and "learning rate 0.001 or 0.0005" in page
     assert (folder / "figures/replay.pdf").exists()
     assert contents(folder).items() >= before.items()
     assert json.loads((folder / "run.json").read_bytes())["format"] == 1

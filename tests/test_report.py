@@ -92,8 +92,10 @@ def test_a_protocol_gets_the_papers_figures_and_statistics(tmp_path):
     [
         ["routines={evenings: null, visits: null}", "duration=1"],
         ["routines={evenings: null, visits: null}", "routines.home.from=5", "duration=3"],
+        ["camera.frames_per_minute=0.00001", "duration=3"],
+        ["routines.visits.hours=0.00001", "brain.labels=encounter", "duration=12"],
     ],
-    ids=["one person", "nobody"],
+    ids=["one person", "nobody", "no frame", "somebody unseen"],
 )
 def test_a_sparse_life_gets_its_report(write, tmp_path, life):
     assert main([str(write()), "--out", str(tmp_path / "out"), "--set", *life]) == 0

@@ -1,7 +1,6 @@
 """Decode many pictures once, into one memory-mapped file in the user's own cache."""
 
 import json
-import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ from models.arrays import Frames
 from models.fingerprints import digest, fingerprints
 from sim.errors import UserError
 from sim.faces.images import BrokenPicture, NotAPicture, open_picture
-from sim.files import discard, replacing, write_text
+from sim.files import checksum, discard, replacing, write_text
 
 VERSION = 1  # raise it whenever the same file would decode to a different face
 AT_ONCE = 512
@@ -65,12 +64,12 @@ def decode(name: object, paths: list[Path], size: int, crop: Crop) -> Decoded:
 def read(index: Path, size: int) -> tuple[list[str], Decoded] | None:
     """Each file's stamp, and the faces. None if they are missing or damaged."""
     try:
-        prints = dict(json.loads(index.read_bytes()))
-        raw, shape = index.with_suffix(".raw"), (len(prints), size, size, 3)
-        if digest(list(prints)) != index.stem or raw.stat().st_size != math.prod(shape):
+        saved, raw = json.loads(index.read_bytes()), index.with_suffix(".raw")
+        prints = saved["prints"]
+        if saved["checksum"] != digest([prints, checksum(raw)]):
             return None
-        frames = np.memmap(raw, np.uint8, "r", shape=shape)
-    except (OSError, ValueError, TypeError):
+        frames = np.memmap(raw, np.uint8, "r").reshape(-1, size, size, 3)
+    except (OSError, ValueError, TypeError, KeyError):
         return None
     return list(prints), Decoded(np.asarray(frames), list(prints.values()))
 
@@ -104,7 +103,8 @@ def rebuild(index: Path, paths: dict[str, Path], size: int, crop: Crop) -> None:
         if broken:
             heading = f"{len(broken):,} of the photos cannot be read. Mend them or move them away."
             raise UserError("\n".join([heading, *sorted(broken)[:MOST_NAMED]]))
-    write_text(index, json.dumps(prints))
+    whole = digest([prints, checksum(index.with_suffix(".raw"))])
+    write_text(index, json.dumps({"prints": prints, "checksum": whole}))
 
 
 def workers() -> int:

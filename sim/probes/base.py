@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 PROBES: dict[str, type["Probe"]] = {}
 FLOORS = ("chance", "pixels", "untrained")
+READABLE = ("memory", "threshold", "reference")  # what a probe may use besides embeddings
 HUMAN = "human"  # the condition of a published value, beside the floors
 
 # Arrays that broadcast together: `value`, and any of `shown`, `other` and `score`.
@@ -66,8 +67,7 @@ class Probe(Settings):
     label: ClassVar[str] = ""  # what the main figure is, for an axis
     is_share: ClassVar[bool] = True  # whether it lies between 0 and 1
     poses_faces: ClassVar[bool] = True  # or else its pictures are fixed
-    # What it reads besides embeddings, to tell which settings matter. A user's may read anything.
-    reads: ClassVar[tuple[str, ...]] = ("memory", "threshold", "reference")
+    reads: ClassVar[tuple[str, ...]] = ()  # of READABLE, to tell which settings can matter
 
     type: str
     """Which probe it is; its name if not given."""
@@ -87,6 +87,10 @@ class Probe(Settings):
         if not self.poses_faces and (self.look.given or self.view.given.keys() - {"distance"}):
             raise ValueError("this probe's pictures are fixed. It takes only `view.distance`")
         return self
+
+    @property
+    def is_built_in(self) -> bool:
+        return type(self).__module__.startswith("sim.")
 
     @property
     def kinds(self) -> list[Kind]:

@@ -21,7 +21,6 @@ GAIN = 1.2
 
 class Habituation(OfStrangers):
     label = "Novelty preference (share of looking)"
-    reads = ()
 
     type: str = "habituation"
     gain: float = Field(GAIN, gt=0, le=20)

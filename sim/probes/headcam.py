@@ -21,7 +21,6 @@ BOTH_EYES = 35  # degrees of turn within which a face counts as frontal
 class Headcam(Probe):
     label = "Face time (minutes per waking hour)"
     is_share = poses_faces = False
-    reads = ()
 
     type: str = "headcam"
     window: Annotated[Days, Field(ge=1)] = 28

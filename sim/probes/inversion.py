@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 class Inversion(OfStrangers):
     label = "Inversion effect (upright minus inverted)"
     is_share = False
-    reads = ()
 
     type: str = "inversion"
 

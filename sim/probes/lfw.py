@@ -22,7 +22,6 @@ AT_ONCE = 256  # pairs; raw pixels of them all would take a gigabyte
 class Lfw(Probe):
     label = "LFW verification (proportion correct)"
     poses_faces = False
-    reads = ()
 
     type: str = "lfw"
     path: Path

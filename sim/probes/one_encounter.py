@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 class OneEncounter(OfStrangers):
     label = "New people known after one encounter (proportion correct)"
-    reads = ()
 
     type: str = "one_encounter"
     meeting: int = Field(8, ge=1, le=200)

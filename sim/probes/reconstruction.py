@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 class Reconstruction(Probe):
     label = "Reconstruction error (MSE)"
     is_share = False
-    reads = ()
 
     type: str = "reconstruction"
     frames: int | None = Field(None, ge=1, le=5000)

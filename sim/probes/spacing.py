@@ -27,7 +27,6 @@ SAMPLES = 8  # other photos of each person, each of which makes a trial
 class Spacing(Probe):
     label = "Spacing changes noticed (proportion correct)"
     poses_faces = False
-    reads = ()
 
     type: str = "spacing"
     people: int = Field(40, ge=1, le=500)

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 class Verification(OfStrangers):
     label = "Verification of strangers (proportion correct)"
-    reads = ()
 
     type: str = "verification"
 

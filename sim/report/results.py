@@ -15,7 +15,7 @@ from sim.files import Busy, is_whole_archive, locked
 from sim.results.about import Damaged, read_about
 from sim.results.checkpoints import reached
 from sim.results.runs import FACES, REMAKE, RESULT, clear_leftovers, runs_with
-from sim.results.tables import COLUMNS, are_current, read_tables, write_tables
+from sim.results.tables import COLUMNS, are_current, read_tables, with_settings_used, write_tables
 from sim.scenario.units import as_list
 
 if TYPE_CHECKING:
@@ -141,6 +141,8 @@ class Unfinished(Results):
 def open_study(folder: str | Path) -> Results:
     """A study's results. Of one that is stopped or still running, those that are finished."""
     tables, about = read_tables(Path(folder), read_about(Path(folder)))
+    if about["format"] == 1:
+        tables["runs"] = with_settings_used(tables["runs"])
     return Results(Path(folder), about, **tables)
 
 

@@ -58,26 +58,31 @@ def summary_table(results: Results) -> pd.DataFrame:
 
 
 def grids(results: Results) -> dict[str, pd.DataFrame]:
-    """For a diet, each probe's main figure by people and images, headed with its floors."""
-    found = {}
+    """For a diet, each probe's main figure by people and images.
+
+    A floor that all cells share stands in the heading, and any other has a grid of its own.
+    """
+    found: dict[str, pd.DataFrame] = {}
     for probe in results.about["probes"]:
+        floors = {name: by_cell(results, probe, name) for name in (*FLOORS, "reference")}
         for series, rows in by_cell(results, probe).groupby("series", sort=False):
-            floors = {name: by_cell(results, probe, name) for name in (*FLOORS, "reference")}
-            levels = ", ".join(
-                f"{name} {span_of(own[own['series'] == series])}"
-                for name, own in floors.items()
-                if (own["series"] == series).any()
-            )
-            grid = rows.pivot_table("value", "people", "images", lambda v: estimate(v, 3))
-            grid.index = pd.Index([f"{people} people" for people in grid.index])
-            grid.columns = pd.Index([f"x {images}" for images in grid.columns])
-            found[f"{probe}, {series}" + (f" ({levels})" if levels else "")] = grid.fillna("")
+            shared, apart = [], {}
+            for name, own in ((name, own[own["series"] == series]) for name, own in floors.items()):
+                levels = set(own.groupby(["people", "images"])["value"].mean().map("{:.3f}".format))
+                if len(levels) > 1:
+                    apart[f"{probe}, {series}: {name}"] = grid_of(own)
+                elif levels:
+                    shared.append(f"{name} {levels.pop()}")
+            heading = f"{probe}, {series}" + f" ({', '.join(shared)})" * bool(shared)
+            found |= {heading: grid_of(rows)} | apart
     return found
 
 
-def span_of(rows: pd.DataFrame) -> str:
-    means = rows.groupby(["people", "images"])["value"].mean()
-    return " to ".join(dict.fromkeys(f"{value:.3f}" for value in (means.min(), means.max())))
+def grid_of(rows: pd.DataFrame) -> pd.DataFrame:
+    grid = rows.pivot_table("value", "people", "images", lambda values: estimate(values, 3))
+    grid.index = pd.Index([f"{people} people" for people in grid.index])
+    grid.columns = pd.Index([f"x {images}" for images in grid.columns])
+    return grid.fillna("")
 
 
 def summary_tables(results: Results) -> dict[str, pd.DataFrame]:

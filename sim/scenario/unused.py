@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from models.settings import AutoencoderSettings, ClusterSettings, MemorySettings, ReplaySettings
 from sim.probes import Headcam, OneEncounter, Preference, Reconstruction
+from sim.probes.base import READABLE
 from sim.probes.profile import Profile
 from sim.scenario.checks import never_met
 from sim.scenario.events import ACTIONS
@@ -61,8 +62,13 @@ def has_plugins(scenario: Scenario) -> bool:
     return (
         any(event.type for event in scenario.events.values())
         or any(person.agent for person in scenario.people.values())
-        or any(not type(p).__module__.startswith("sim.") for p in scenario.probes.values())
+        or not all(probe.is_built_in for probe in scenario.probes.values())
     )
+
+
+def read_by_probes(scenario: Scenario) -> set[str]:
+    probes = scenario.probes.values()
+    return {part for probe in probes for part in (probe.reads if probe.is_built_in else READABLE)}
 
 
 def is_always_sharp(scenario: Scenario) -> bool:
@@ -142,7 +148,7 @@ def past(scenario: Scenario) -> Rules:
 def memory(scenario: Scenario) -> Rules:
     brain, here = scenario.brain, "brain.memory"
     nightly = ["frames", "span", "average", "refresh"]
-    reads = {part for probe in scenario.probes.values() for part in probe.reads}
+    reads = read_by_probes(scenario)
     # This probe fills a memory of its own, with the brain's way of clustering and of measuring.
     stores = any(isinstance(probe, OneEncounter) for probe in scenario.probes.values())
     clustering = [] if stores else list(ClusterSettings.model_fields)
@@ -204,6 +210,8 @@ def events(scenario: Scenario) -> Rules:
 
 def probes(scenario: Scenario) -> Rules:
     for name, probe in scenario.probes.items():
+        if not probe.is_built_in:
+            continue
         here = ("probes", name)
         if isinstance(probe, Reconstruction) and scenario.brain.learning != "replay":
             yield here, "only a `replay` brain has an autoencoder to test"
@@ -216,7 +224,7 @@ def probes(scenario: Scenario) -> Rules:
         for side in ("of", "against") if isinstance(probe, Preference) else ():
             if getattr(probe, side).who:
                 yield from each((*here, side), ["ancestry", "sex", "ages"], "`who` replaces it")
-    if not any("reference" in probe.reads for probe in scenario.probes.values()):
+    if "reference" not in read_by_probes(scenario):
         yield ("reference",), "only the probes `views` and `features` compare with a reference"
     if scenario.reference and scenario.reference.weights:
         yield from each("reference", ["scenario", "set"], "`weights` replaces it")
@@ -281,5 +289,5 @@ def with_photos(scenario: Scenario, photos: PhotoFacts) -> Rules:
             names = getattr(scenario, section)
             yield from (((section, name, "view", "distance"), why) for name in names)
     for name, probe in probes.items():
-        if not renders[name] and sees_sharply(scenario, probe.vision):
+        if probe.is_built_in and not renders[name] and sees_sharply(scenario, probe.vision):
             yield ("probes", name, "view", "distance"), why

@@ -19,7 +19,10 @@ def moment_days(scenario: Scenario) -> set[int]:
 def imagined(lab: Lab, count: int, rng: np.random.Generator) -> dict[str, Frames]:
     """Replay of whichever of the pictured people the brain can imagine."""
     brain, matches = lab.brain, zip(lab.met[:PICTURED_PEOPLE], lab.matches(), strict=False)
-    known_as = {name: brain.people[number] for name, number in matches if number >= 0}
+    seen = lab.world.infant.frames_seen  # an untaught brain may be matched to somebody unseen
+    known_as = {
+        name: brain.people[number] for name, number in matches if number >= 0 and seen[name]
+    }
     return {n: brain.imagine(k, count, rng) for n, k in known_as.items() if brain.can_imagine(k)}
 
 
