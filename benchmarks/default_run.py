@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 from measure import show, study_by_command, timed
 
 import sim
-from sim.study.faces import faces_for
+from sim.study.life.faces import faces_for
 
 
 def whole_run() -> None:

@@ -15,7 +15,7 @@ import pandas as pd
 
 import sim
 from sim.report.results import Results
-from sim.report.summary import estimate
+from sim.report.text.summary import estimate
 
 Finding = tuple[str, pd.Series]
 EFFORT = "brain.embedder.updates"

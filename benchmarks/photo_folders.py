@@ -13,7 +13,7 @@ from measure import cost_of, show
 from PIL import Image
 
 READ = (
-    "import sys; from pathlib import Path; from sim.faces.library import read_library; "
+    "import sys; from pathlib import Path; from sim.faces.photos.library import read_library; "
     "from sim.scenario.schema import Faces; read_library(Path(sys.argv[1]), Faces(), 0)"
 )
 EACH = 1000

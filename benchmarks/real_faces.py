@@ -22,7 +22,7 @@ from models.hardware import Hardware
 from sim.prepare.detector import Detector
 from sim.prepare.folders import PHOTO_SIDES, properties
 from sim.prepare.following import choose
-from sim.study.life import Life
+from sim.study.life.life import Life
 
 
 def prepared(source: Path, detector: Path) -> tuple[int, float]:

@@ -8,22 +8,23 @@ results.plot("recognition")
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sim.version import MODEL_VERSION, __version__
+
 if TYPE_CHECKING:
     from models.backbones import backbone
     from sim.errors import UserError
-    from sim.probes.base import Probe, Row
+    from sim.probes.base import Probe
+    from sim.probes.lab.rows import Row
     from sim.report.results import Results, open_study
-    from sim.scenario.events import Event
     from sim.scenario.loading import load
-    from sim.scenario.looks import Look
-    from sim.study.conduct import RunsFailed, run
+    from sim.settings.events import Event
+    from sim.settings.looks import Look
+    from sim.study.runner import RunsFailed, run
     from sim.world.agents import Person
     from sim.world.model import World
 
-__version__ = "0.2.0.dev0"
-# It rises whenever the same settings would give other numbers. tests/test_model_version.py checks.
-MODEL_VERSION = 2
 __all__ = [
+    "MODEL_VERSION",
     "Event",
     "Look",
     "Person",
@@ -33,6 +34,7 @@ __all__ = [
     "RunsFailed",
     "UserError",
     "World",
+    "__version__",
     "backbone",
     "load",
     "open_study",
@@ -41,19 +43,19 @@ __all__ = [
 
 # Imported on first use, so that `check` and `--help` start quickly.
 HOMES = {
-    "Event": "sim.scenario.events",
-    "Look": "sim.scenario.looks",
+    "Event": "sim.settings.events",
+    "Look": "sim.settings.looks",
     "Person": "sim.world.agents",
     "Probe": "sim.probes.base",
     "Results": "sim.report.results",
-    "Row": "sim.probes.base",
-    "RunsFailed": "sim.study.conduct",
+    "Row": "sim.probes.lab.rows",
+    "RunsFailed": "sim.study.runner",
     "UserError": "sim.errors",
     "World": "sim.world.model",
     "backbone": "models.backbones",
     "load": "sim.scenario.loading",
     "open_study": "sim.report.results",
-    "run": "sim.study.conduct",
+    "run": "sim.study.runner",
 }
 
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim import __version__
 from sim.errors import UserError
 from sim.plugins import load_plugin
 from sim.study import CHECKPOINT_EVERY
+from sim.version import __version__
 
 if TYPE_CHECKING:
     from sim.scenario.expansion import Study
@@ -98,14 +98,14 @@ def study_of(arguments: argparse.Namespace) -> "Study":
 def run(arguments: argparse.Namespace) -> int:
     """Simulate how an infant learns faces. The same command carries on a stopped study."""
     study = study_of(arguments)
-    from sim.study import conduct
+    from sim.study import runner as conduct
 
     how = {key: getattr(arguments, key) for key in ("jobs", "device", "slurm", "checkpoint_every")}
     try:
         results, failures = conduct.run(study, arguments.out, **how), ""
     except conduct.RunsFailed as error:
         results, failures = error.results, str(error)
-    from sim.report.summary import summary_text
+    from sim.report.text.summary import summary_text
 
     print(summary_text(results), flush=True)
     if failures:
@@ -156,7 +156,7 @@ def check(arguments: argparse.Namespace) -> int:
 def preview(arguments: argparse.Namespace) -> int:
     """Show a scenario's people and days, without a brain."""
     study = study_of(arguments)
-    from sim.report.preview import write_preview
+    from sim.study.preview import write_preview
 
     file = arguments.out or Path("results") / f"{study.name}-preview.html"
     print(write_preview(study, arguments.arm, file))
@@ -165,10 +165,10 @@ def preview(arguments: argparse.Namespace) -> int:
 
 def plot(arguments: argparse.Namespace) -> int:
     """Redraw a study's report from its saved results, or draw chosen figures."""
-    from sim.report.page import write_report
-    from sim.report.plotting import write_plots, write_unfinished
-    from sim.report.results import open_study, reopen
-    from sim.report.summary import summary_text
+    from sim.report.figures.plotting import write_plots
+    from sim.report.pages.report import write_report
+    from sim.report.results import open_study, reopen, write_unfinished
+    from sim.report.text.summary import summary_text
     from sim.results.about import model_notes
 
     folders = list(dict.fromkeys(arguments.folders))

@@ -20,10 +20,10 @@ from sim.probes import PROBES
 from sim.scenario.expansion import Variant
 from sim.scenario.keys import fields_of, model_in
 from sim.scenario.meaning import NOT_THE_RUN
+from sim.study.execution.local import warm_up
+from sim.study.execution.worker import carry_out
 from sim.study.inputs import Inputs
-from sim.study.life import Life
-from sim.study.local import warm_up
-from sim.study.worker import carry_out
+from sim.study.life.life import Life
 from sim.world.model import World
 
 ROOT = Path(__file__).parent.parent
@@ -74,7 +74,7 @@ def run_here(runs, options, jobs, quiet):
 @pytest.fixture
 def in_one_process(monkeypatch):
     """Saves starting a worker, in tests that are not about workers."""
-    monkeypatch.setattr("sim.study.conduct.run_locally", run_here)
+    monkeypatch.setattr("sim.study.runner.run_locally", run_here)
 
 
 @pytest.fixture

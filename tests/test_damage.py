@@ -12,11 +12,11 @@ from conftest import FAMILY, copy_of, cut_short, photos, run_here
 
 import sim
 from sim.cli import main
-from sim.faces.cache import cache_folder
-from sim.faces.library import read_library
+from sim.faces.photos.cache import cache_folder
+from sim.faces.photos.library import read_library
 from sim.files import replacing
-from sim.scenario.schema import Faces
-from sim.study.life import Life
+from sim.settings.faces import Faces
+from sim.study.life.life import Life
 
 STUDY = FAMILY.replace("frames: 6", "frames: 6, trials: true") + "repeats: 2\n"
 RUN, OTHER = "runs/0-replay/repeat-0", "runs/0-replay/repeat-1"
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("in_one_process", "no_report")
 
 @pytest.fixture
 def no_report(monkeypatch):
-    monkeypatch.setattr("sim.report.page.write_report", lambda _: None)
+    monkeypatch.setattr("sim.report.pages.report.write_report", lambda _: None)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
     (folder / "life.yaml").write_text(STUDY)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.study.conduct.run_locally", run_here)
+        patch.setattr("sim.study.runner.run_locally", run_here)
         return sim.run(folder / "life.yaml", folder / "out", quiet=True)
 
 

@@ -14,13 +14,13 @@ from conftest import born, copy_of, cut_short, grown, photos, simulate
 
 import sim
 from models.hardware import Hardware
-from sim.faces import diet
+from sim.faces.rendered import diet
 from sim.faces.source import Pool
-from sim.report.statistics import one_way, regression
-from sim.study import progress
-from sim.study.life import Life
+from sim.report.statistics.inference import one_way, regression
+from sim.study.execution import progress
+from sim.study.execution.worker import carry_out
+from sim.study.life.life import Life
 from sim.study.run import Options, Run
-from sim.study.worker import carry_out
 
 CELL = """\
 protocol: {design: diet, people: 3, frames: 2}
@@ -213,7 +213,7 @@ def test_a_damaged_reference_is_remade(swept, tmp_path, monkeypatch, cached):
     for file in cache.rglob("brain.pt") if cached == "no brain" else ():
         file.unlink()
     shutil.rmtree(out / "runs/0-batch/repeat-0")
-    monkeypatch.setattr("sim.report.page.write_report", lambda _: None)
+    monkeypatch.setattr("sim.report.pages.report.write_report", lambda _: None)
     again = sim.run(out / "scenario.yaml", out, quiet=True)
     pd.testing.assert_frame_equal(again.results, swept.results)
 

@@ -19,8 +19,8 @@ from yamlcore import CoreLoader
 
 import sim
 from sim.cli import main
-from sim.faces.features import FEATURES
 from sim.scenario.bundled import bundled
+from sim.settings.features import FEATURES
 
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 QUICK = ["faces.size=24", "brain.embedder={width: 8, updates: 1}", "brain.autoencoder.updates=1"]

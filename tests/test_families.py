@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.faces.track import TEST_VIEW
-from sim.scenario.life import Cycle
-from sim.scenario.looks import Look
-from sim.scenario.people import Person
+from sim.settings.looks import Look
+from sim.settings.people import Person
+from sim.settings.routines import Cycle
 from sim.world.model import World
 
 STAFF = ("events=null", "people.staff={count: 4, stay: 20}", "duration=60")

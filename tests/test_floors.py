@@ -9,12 +9,12 @@ from conftest import FAMILY, run_here
 from matplotlib.figure import Figure
 
 import sim
-from sim.report import diets, people, trajectories
-from sim.report.main_figure import main_figure
-from sim.report.methods import methods
-from sim.report.prose import level, rounded
-from sim.report.summary import grids, last_day, summary_table
-from sim.scenario.units import MONTH
+from sim.report.figures import diets, people, trajectories
+from sim.report.figures.main_figure import main_figure
+from sim.report.text.answer import level, rounded
+from sim.report.text.methods import methods
+from sim.report.text.summary import grids, last_day, summary_table
+from sim.settings.units import MONTH
 
 SIZES = """\
 repeats: 3
@@ -27,8 +27,8 @@ sample: {routines.home.hours: {uniform: [1, 2]}}
 def studied(folder, text, *overrides):
     (folder / "life.yaml").write_text(text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.study.conduct.run_locally", run_here)
-        patch.setattr("sim.report.page.write_report", lambda _: None)
+        patch.setattr("sim.study.runner.run_locally", run_here)
+        patch.setattr("sim.report.pages.report.write_report", lambda _: None)
         return sim.run(sim.load(folder / "life.yaml", overrides), folder / "out", quiet=True)
 
 

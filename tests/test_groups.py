@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import sim
 from models.draw import RIVALS, Draw
-from sim.scenario.people import GroupNetwork
+from sim.settings.people import GroupNetwork
 from sim.world.ties import generate
 
 STAFF = ("people.staff={count: 6, sex: female}", "routines.care={who: staff, pick: 2, hours: 1}")

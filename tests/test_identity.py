@@ -64,7 +64,7 @@ def test_the_fingerprint_of_a_stored_study_never_changes(write):
 def test_a_corrected_title_reaches_the_report_without_a_new_run(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     first = sim.run(sim.load(write(), ["duration=1", "title=Tittle"]), quiet=True)
-    monkeypatch.setattr("sim.study.conduct.run_locally", None)
+    monkeypatch.setattr("sim.study.runner.run_locally", None)
     again = sim.run(sim.load(write(), ["duration=1", "title=Mended"]), quiet=True)
     assert again.folder == first.folder
     assert "Mended" in (again.folder / "report.html").read_text("utf-8")

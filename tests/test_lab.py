@@ -11,13 +11,13 @@ from PIL import Image
 
 import sim
 from sim.cli import main
-from sim.faces.kinds import ANYONE, Kind
-from sim.faces.labels import read_labels
+from sim.faces.photos.labels import read_labels
 from sim.faces.track import TEST_VIEW
 from sim.probes import Habituation, Inversion, Matching, OneEncounter, Sorting, Spacing
 from sim.probes.sorting import sort
 from sim.probes.spacing import SAMPLES
-from sim.scenario.looks import AS_BORN, Look
+from sim.settings.kinds import ANYONE, Kind
+from sim.settings.looks import AS_BORN, Look
 from sim.study.inputs import Inputs
 from sim.world.sight import blurred
 
@@ -59,8 +59,10 @@ def test_inversion_is_upright_minus_inverted_and_pixels_have_none(family):
 
 def test_strangers_are_of_the_kind_asked_for(family, monkeypatch):
     faces, met = born(family()).faces, []
-    dressed = faces.dressed
-    monkeypatch.setattr(faces, "dressed", lambda person: met.append(person) or dressed(person))
+    new_builder = faces.new_builder
+    monkeypatch.setattr(
+        faces, "new_builder", lambda person: met.append(person) or new_builder(person)
+    )
     faces.line_up(5, 2, Kind("asian", "male", (4, 9)), 0, AS_BORN, TEST_VIEW)
     assert {(p.sex, tuple(p.ancestry), 4 <= p.age <= 9) for p in met} == {("male", (0, 1, 0), True)}
 

@@ -10,7 +10,7 @@ from conftest import DATA, born, copy_of_lfw, grown, last, needs, photos
 
 import sim
 from sim.cli import main
-from sim.faces.lfw import read_lfw
+from sim.faces.stimuli.lfw import read_lfw
 from sim.probes import Lfw
 
 PEOPLE = [f"Some_One{letter}" for letter in "ABCDEFGH"]

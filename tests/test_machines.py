@@ -13,11 +13,11 @@ from models.devices import choose_device
 from models.hardware import Hardware
 from sim.cli import main
 from sim.files import write_text
-from sim.study import memory_limit as limits
+from sim.study.execution import memory_limit as limits
+from sim.study.execution.local import affordable_jobs
+from sim.study.execution.memory_limit import memory_limit
 from sim.study.folder import StudyFolder
 from sim.study.inputs import Inputs
-from sim.study.local import affordable_jobs
-from sim.study.memory_limit import memory_limit
 from sim.study.reference import reference_of, study_of
 
 GIB = 2**30
@@ -141,7 +141,7 @@ def test_a_control_groups_limit_refuses_a_study_that_cannot_fit(system, write, t
     "given", [{"MEM_PER_NODE": "2048"}, {"MEM_PER_CPU": "512", "CPUS_ON_NODE": "4"}]
 )
 def test_a_slurm_jobs_memory_limits_the_jobs(system, write, tmp_path, monkeypatch, given):
-    monkeypatch.setattr("sim.study.local.cpu_count", lambda: 64)
+    monkeypatch.setattr("sim.study.execution.local.cpu_count", lambda: 64)
     runs = StudyFolder(sim.load(write()), Inputs(), tmp_path).runs(1)
     assert memory_limit().owner == "this machine"
     for name, value in given.items():

@@ -1,6 +1,6 @@
 """The version of the model rises whenever the same settings would give other numbers.
 
-If a test here fails and the change is meant, raise `sim.MODEL_VERSION`, say in CHANGELOG.md which
+If a test here fails and the change is meant, raise it in sim/version.py, say in CHANGELOG.md which
 results differ, and run `python tests/test_model_version.py`. That also records new settings.
 """
 

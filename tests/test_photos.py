@@ -11,14 +11,14 @@ from PIL import Image
 
 import sim
 from models.hardware import Hardware
-from sim.faces import cache
-from sim.faces.images import BrokenPicture, central_square, open_picture
-from sim.faces.library import read_library
-from sim.scenario.schema import Faces
-from sim.study import record
+from sim.faces.photos import cache
+from sim.faces.photos.images import BrokenPicture, central_square, open_picture
+from sim.faces.photos.library import read_library
+from sim.settings.faces import Faces
 from sim.study.inputs import Inputs
-from sim.study.life import Life
-from sim.study.pictures import pictures
+from sim.study.life import record
+from sim.study.life.life import Life
+from sim.study.life.pictures import pictures
 
 
 def library(root, seed=0):

@@ -9,7 +9,7 @@ from conftest import born, grown, last
 
 import sim
 from models.networks import early_layers
-from sim.scenario.growth import Plasticity
+from sim.settings.growth import Plasticity
 
 NEWCOMER = ("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 4, until: 6}")
 

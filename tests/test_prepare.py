@@ -8,11 +8,11 @@ from PIL import Image
 from test_rendered import SOMEBODY
 
 from sim.cli import main
-from sim.faces.align import TEMPLATE
-from sim.faces.head import Wardrobe
-from sim.faces.rendered import posing
-from sim.faces.renderer import Sitting, render
-from sim.faces.scene import STUDIO, draw_outfit
+from sim.faces.photos.align import TEMPLATE
+from sim.faces.rendered.head import HeadBuilder
+from sim.faces.rendered.renderer import Sitting, render
+from sim.faces.rendered.scene import STUDIO, draw_outfit
+from sim.faces.rendered.source import posing
 from sim.prepare.detector import Face, aligned
 from sim.prepare.following import BYSTANDER, NO_FACE, RIVALS, choose, follow
 
@@ -54,7 +54,7 @@ def test_photos_and_a_video_become_crops_and_the_rest_is_listed(tmp_path, capsys
     rng, raw = np.random.default_rng(0), tmp_path / "raw/Zoë"
     raw.mkdir(parents=True)
     head = render(
-        [Sitting(Wardrobe(SOMEBODY).on(0), STUDIO, draw_outfit(rng))], posing(), 240, rng, 0.5
+        [Sitting(HeadBuilder(SOMEBODY).on(0), STUDIO, draw_outfit(rng))], posing(), 240, rng, 0.5
     )[0]
     exif = Image.Exif()
     exif[0x0112] = 6

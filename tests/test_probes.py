@@ -6,7 +6,7 @@ from conftest import grown, last
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.probes.pairs import best_threshold, cross_validated
+from sim.probes.lab.pairs import best_threshold, cross_validated
 from sim.probes.recognition import chosen
 from sim.world.calendar import waking_hours
 

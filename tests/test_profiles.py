@@ -8,12 +8,13 @@ from conftest import born, grown, last, picture
 import sim
 from models.augment import augment
 from models.hardware import Hardware
-from sim.faces.features import FEATURE_SETS
-from sim.faces.head import Wardrobe
-from sim.faces.studio import sitter
+from sim.faces.appearance import with_spread
+from sim.faces.rendered.head import HeadBuilder
+from sim.faces.stimuli.studio import sitter
 from sim.probes import Features, Views
-from sim.scenario.looks import AS_BORN
-from sim.scenario.schema import Faces
+from sim.settings.faces import Faces
+from sim.settings.features import FEATURE_SETS
+from sim.settings.looks import AS_BORN
 from sim.streams import Stream
 
 
@@ -43,14 +44,14 @@ def test_eye_colour_and_lips_can_be_seen_at_the_size_of_the_sweep():
 
 def test_an_edit_of_shape_does_not_comb_the_hair_anew():
     person = sitter(Stream((1,)), Faces(), "male")
-    longer = Faces(spread={"face_proportion": 3}).varied(person)
-    original = Wardrobe(person)
-    assert np.array_equal(Wardrobe(longer, original).on(0).uv, original.on(0).uv)
+    longer = with_spread(person, {"face_proportion": 3})
+    original = HeadBuilder(person)
+    assert np.array_equal(HeadBuilder(longer, original).on(0).uv, original.on(0).uv)
 
 
 def test_spread_multiplies_what_the_renderer_is_given(family):
-    plain = born(family()).faces.wardrobe("mum", AS_BORN).person.features
-    wider = born(family("faces.spread={all: 2, critical: 0.25}")).faces.wardrobe("mum", AS_BORN)
+    plain = born(family()).faces.builder("mum", AS_BORN).person.features
+    wider = born(family("faces.spread={all: 2, critical: 0.25}")).faces.builder("mum", AS_BORN)
     assert wider.person.features["eye_colour"] == plain["eye_colour"] / 2
     assert wider.person.features["nose_size"] == plain["nose_size"] * 2
 

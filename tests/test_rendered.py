@@ -10,15 +10,15 @@ from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers
 
 import sim
-from sim.faces import mesh
-from sim.faces.align import TEMPLATE
 from sim.faces.casting import cast_people, stranger
-from sim.faces.features import FEATURES, HairStyle
-from sim.faces.head import Wardrobe
-from sim.faces.raster import TRIANGLE_MASK, draw_bald
-from sim.faces.rendered import posing
-from sim.faces.renderer import Sitting, cameras, render
-from sim.faces.scene import STUDIO, draw_outfit
+from sim.faces.photos.align import TEMPLATE
+from sim.faces.rendered import mesh
+from sim.faces.rendered.head import HeadBuilder
+from sim.faces.rendered.raster import TRIANGLE_MASK, draw_bald
+from sim.faces.rendered.renderer import Sitting, cameras, render
+from sim.faces.rendered.scene import STUDIO, draw_outfit
+from sim.faces.rendered.source import posing
+from sim.settings.features import FEATURES, HairStyle
 from sim.streams import Stream
 
 SOMEBODY = replace(stranger(Stream((1,)), ["european"]), glasses=False, beard="none", hair="short")
@@ -27,7 +27,9 @@ SOMEBODY = replace(stranger(Stream((1,)), ["european"]), glasses=False, beard="n
 def portrait(person, size=96):
     rng = np.random.default_rng(0)
     return (
-        render([Sitting(Wardrobe(person).on(0), STUDIO, draw_outfit(rng))], posing(), size, rng)[0]
+        render([Sitting(HeadBuilder(person).on(0), STUDIO, draw_outfit(rng))], posing(), size, rng)[
+            0
+        ]
         / 255
     )
 
@@ -57,7 +59,7 @@ def test_every_haircut_beards_and_glasses_show():
 
 
 def test_a_frontal_face_lands_on_the_arcface_template():
-    head = Wardrobe(SOMEBODY).on(0)
+    head = HeadBuilder(SOMEBODY).on(0)
     (camera,) = cameras(head, posing(), np.eye(3)[None], np.zeros((1, 3, 5)), 112, 1)
     x, y, depth = camera @ np.vstack([head.vertices[:3, mesh.base_head().landmarks], np.ones(5)])
     assert abs((x + 1j * y) / depth + (0.5 + 0.5j) - 112 * TEMPLATE).max() < 5

@@ -6,7 +6,7 @@ from conftest import FAMILY
 
 import sim
 from sim.cli import main
-from sim.report.summary import summary_table
+from sim.report.text.summary import summary_table
 from sim.scenario.bundled import bundled
 
 SMALL = [

@@ -13,9 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import sim
-from sim.faces import rendered
-from sim.probes import pairs, sorting
+from sim.faces.rendered import source as rendered
+from sim.probes import sorting
 from sim.probes.base import FLOORS, condition
+from sim.probes.lab import pairs
 from sim.probes.profile import Profile
 
 # These measure the world or the autoencoder, which no other observer has.
@@ -132,7 +133,7 @@ def test_rule_2_no_probe_pairs_frames_of_one_clip_or_tests_on_a_learnt_one(
     }
     learnt = {(name, p.clip) for name in life.faces.real_names for p in library.folders[name].train}
     verdict, seen = pairs.verdict, lab.seen
-    for module in ("sim.probes.lab", "sim.probes.matching"):
+    for module in ("sim.probes.lab.lab", "sim.probes.matching"):
         monkeypatch.setattr(
             f"{module}.verdict", lambda *own: judged.append(own[1]) or verdict(*own)
         )

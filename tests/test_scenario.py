@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import sim
 from sim.scenario.bundled import bundled
-from sim.scenario.units import exact_days, whole_days
+from sim.settings.units import exact_days, whole_days
 from sim.study.folder import identity
 
 

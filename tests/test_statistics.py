@@ -5,7 +5,7 @@ import pandas as pd
 import pingouin
 import pytest
 
-from sim.report.statistics import anova, contrast, holm
+from sim.report.statistics.inference import anova, contrast, holm
 
 pytestmark = pytest.mark.filterwarnings("ignore:::pingouin")
 

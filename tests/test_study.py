@@ -17,9 +17,9 @@ import sim
 from sim.cli import main
 from sim.files import locked
 from sim.scenario.layers import TAKEN
+from sim.study.execution.resources import jobs_on_gpu
 from sim.study.folder import StudyFolder
 from sim.study.inputs import Inputs
-from sim.study.room import jobs_on_gpu
 
 MODES = ("replay", "naive", "batch", "rehearsal")
 STUDY = (
@@ -191,7 +191,7 @@ def test_a_study_that_cannot_fit_says_so_before_it_starts(write, tmp_path, monke
     study = sim.load(write(), [*huge, "brain.learning=batch"])
     with pytest.raises(sim.UserError, match="this disk has"):
         sim.run(study, tmp_path / "out", quiet=True)
-    monkeypatch.setattr("sim.study.conduct.check_disk", lambda *_: None)
+    monkeypatch.setattr("sim.study.runner.check_disk", lambda *_: None)
     with pytest.raises(
         sim.UserError, match=r"GB of memory, and this (machine|container or job) has"
     ):

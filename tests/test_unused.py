@@ -20,7 +20,7 @@ from sim.scenario.loading import read_study
 from sim.scenario.schema import Scenario
 from sim.scenario.unused import unused
 from sim.study.inputs import Inputs
-from sim.study.life import Life
+from sim.study.life.life import Life
 from sim.study.reference import open_reference
 
 BASE = """\

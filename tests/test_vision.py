@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.scenario.units import MONTH
+from sim.settings.units import MONTH
 from sim.world.sight import CLEAR, Sight, sight_at, typical_acuity
 
 NORMS = {0.5: 0.66, 2: 2.02, 4: 5.48, 6: 7.44, 8: 9.81, 12: 11.08, 24: 14.64}

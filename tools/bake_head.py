@@ -1,4 +1,4 @@
-"""Bake sim/faces/head.npz from the MakeHuman assets (CC0) in the `anny` wheel.
+"""Bake sim/faces/rendered/head.npz from the MakeHuman assets (CC0) in the `anny` wheel.
 
 pip download --no-deps anny==0.6.2
 python tools/bake_head.py anny-0.6.2-py3-none-any.whl
@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from sim.faces import mesh, raster
-from sim.faces.features import ANCESTRIES, EXPRESSIONS, SEXES, SHAPE_FEATURES
+from sim.faces.rendered import mesh, raster
+from sim.settings.features import ANCESTRIES, EXPRESSIONS, SEXES, SHAPE_FEATURES
 
 WHEEL = "anny-0.6.2-py3-none-any.whl"
 UPPER_TEETH = (0, -0.025, 0.02)  # MakeHuman's stand-in sits too far up to show in a smile

@@ -9,17 +9,19 @@ import numpy as np
 from PIL import Image
 
 from sim.faces.casting import stranger
-from sim.faces.features import ANCESTRIES
-from sim.faces.head import Wardrobe
-from sim.faces.rendered import scenes
+from sim.faces.rendered.head import HeadBuilder
+from sim.faces.rendered.source import scenes
 from sim.faces.track import TEST_VIEW
+from sim.settings.features import ANCESTRIES
 from sim.streams import Stream
 
 ROWS, EACH = 6, 6
 
 
 def photos(stream: Stream, count: int) -> np.ndarray:
-    return scenes(Wardrobe(stranger(stream, list(ANCESTRIES))), 96, stream, TEST_VIEW, [1] * count)
+    return scenes(
+        HeadBuilder(stranger(stream, list(ANCESTRIES))), 96, stream, TEST_VIEW, [1] * count
+    )
 
 
 def sheet() -> np.ndarray:

@@ -12,10 +12,10 @@ from pydantic.fields import FieldInfo
 
 from sim.probes import PROBES, Probe
 from sim.scenario.keys import fields_of, model_in
-from sim.scenario.looks import Look, Viewing
 from sim.scenario.sampling import Source
 from sim.scenario.schema import Scenario
-from sim.scenario.units import Unit
+from sim.settings.looks import Look, Viewing
+from sim.settings.units import Unit
 
 ROOT = Path(__file__).parent.parent
 INTRODUCTION = """\

@@ -23,5 +23,5 @@ jobs:
           python-version: "3.12"
       - run: python -m pip install -e ".[dev]"
       - if: runner.os == 'Linux'
-        run: ruff check . && ruff format --check . && mypy
+        run: ruff check . && ruff format --check . && mypy && lint-imports
       - run: python -m pytest -n 2 --dist worksteal

@@ -1,12 +1,12 @@
 """What one person looks like, and how such people are drawn from the population."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.faces.features import FEATURES, Beard, HairStyle, Sex
+from sim.settings.features import FEATURE_SETS, FEATURES, Beard, HairStyle, Sex
 from sim.streams import Stream
 
 ADULT = 16  # years
@@ -67,3 +67,12 @@ def draw_appearance(
 
 def pick(weights: list[float], uniform: float) -> int:
     return int(np.searchsorted(np.cumsum(weights), uniform * sum(weights), side="right"))
+
+
+def with_spread(person: Appearance, spread: dict[str, float]) -> Appearance:
+    """The person as the renderer draws them, with `faces.spread` applied."""
+    features = dict(person.features)
+    for name, factor in spread.items():
+        for feature in FEATURES if name == "all" else FEATURE_SETS.get(name, (name,)):
+            features[feature] *= factor
+    return replace(person, features=features)

@@ -7,39 +7,41 @@ import networkx as nx
 import numpy as np
 
 from sim.faces.appearance import Appearance, draw_appearance
-from sim.faces.features import ANCESTRIES, FEATURES, SEXES, Ancestry
 from sim.faces.kinship import family_tree, relatedness
-from sim.scenario.looks import Look
-from sim.scenario.people import Person
-from sim.scenario.schema import Scenario
+from sim.settings.features import ANCESTRIES, FEATURES, SEXES, Ancestry
+from sim.settings.life import LifeSettings
+from sim.settings.looks import Look
+from sim.settings.people import Person
 from sim.streams import Stream
 
 ADULT_AGES = (20, 65)
 UNSPECIFIED = Person()
 
 
-def cast_people(scenario: Scenario, life: Stream) -> dict[str, Appearance]:
+def cast_people(scenario: LifeSettings, face_stream: Stream) -> dict[str, Appearance]:
     people, home = scenario.cast, scenario.faces.ancestry
     if scenario.is_diet:
-        return {name: diet_member(scenario, life, number) for number, name in enumerate(people)}
+        return {
+            name: diet_member(scenario, face_stream, number) for number, name in enumerate(people)
+        }
     if scenario.protocol:
         # The pool is the same in every repeat, as a television series' cast is.
-        members = life.rng("pool").permutation(scenario.protocol.pool)
+        members = face_stream.rng("pool").permutation(scenario.protocol.pool)
         pool = Stream((scenario.seed, "pool"))
         return {n: stranger(pool.at(m), home) for n, m in zip(people, members, strict=False)}
     tree, place = family_tree(people), {name: index for index, name in enumerate(people)}
     cast: dict[str, Appearance] = {}
     for family in nx.weakly_connected_components(tree):
         names = sorted(family & place.keys(), key=place.__getitem__)
-        cast |= cast_family(tree.subgraph(family), {n: people[n] for n in names}, home, life)
+        cast |= cast_family(tree.subgraph(family), {n: people[n] for n in names}, home, face_stream)
     return {name: cast[name] for name in people}
 
 
 def cast_family(
-    tree: nx.DiGraph, people: Mapping[str, Person], home: list[Ancestry], life: Stream
+    tree: nx.DiGraph, people: Mapping[str, Person], home: list[Ancestry], face_stream: Stream
 ) -> dict[str, Appearance]:
     names = list(people)
-    streams = {name: life.at("person", name) for name in names}
+    streams = {name: face_stream.at("person", name) for name in names}
     related = relatedness(tree, names)
     # A triangular factor makes each face depend only on the relatives listed before it.
     genes = np.linalg.cholesky(related) @ [own_genes(streams[name]) for name in names]
@@ -74,10 +76,10 @@ def taking_after(person: Person, double: Appearance, features: dict[str, float])
     )
 
 
-def diet_member(scenario: Scenario, life: Stream, number: int) -> Appearance:
+def diet_member(scenario: LifeSettings, face_stream: Stream, number: int) -> Appearance:
     """Each repeat has its own people, and a smaller diet has the first of them."""
     assert scenario.protocol
-    stream = life.at("population", scenario.protocol.population, number)
+    stream = face_stream.at("population", scenario.protocol.population, number)
     return stranger(stream, scenario.faces.ancestry)
 
 

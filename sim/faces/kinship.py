@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 if TYPE_CHECKING:
-    from sim.scenario.people import Person
+    from sim.settings.people import Person
 
 
 def family_tree(people: Mapping[str, "Person"]) -> nx.DiGraph:

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Frames
-from sim.faces.kinds import Kind
+from sim.settings.kinds import Kind
 from sim.streams import Stream
 
 if TYPE_CHECKING:
     from sim.faces.track import Track, View
-    from sim.scenario.looks import Look
+    from sim.settings.looks import Look
 
 
 @dataclass(frozen=True)

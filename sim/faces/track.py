@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.faces.features import EXPRESSIONS
+from sim.settings.features import EXPRESSIONS
 
 Array = NDArray[np.float64]
 

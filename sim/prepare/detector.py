@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sim.errors import UserError
-from sim.faces.align import to_template
+from sim.faces.photos.align import to_template
 
 HUB_MODEL = ("opencv/face_detection_yunet", "face_detection_yunet_2023mar.onnx")
 CONFIDENCE = 0.7

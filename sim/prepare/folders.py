@@ -12,12 +12,12 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from sim.errors import UserError, listing
-from sim.faces.images import SKIPPED, BrokenPicture, NotAPicture, files_under, open_picture
-from sim.faces.library import sides_of
+from sim.faces.photos.images import SKIPPED, BrokenPicture, NotAPicture, files_under, open_picture
+from sim.faces.photos.library import sides_of
 from sim.files import write_text
 from sim.prepare.detector import Detector, Face, aligned, model_file
 from sim.prepare.following import choose, follow
-from sim.scenario.units import as_text
+from sim.settings.units import as_text
 
 VIDEOS = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".mts", ".3gp"}
 PHOTO_SIDES = (640, 256, 1600)

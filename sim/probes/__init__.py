@@ -1,12 +1,13 @@
 """Tests of the infant. A probe reads the brain and never changes it."""
 
-from sim.probes.base import PROBES, Probe, Row, make_probe
+from sim.probes.base import PROBES, Probe, make_probe
 from sim.probes.false_alarms import FalseAlarms
 from sim.probes.features import Features
 from sim.probes.habituation import Habituation
 from sim.probes.headcam import Headcam
 from sim.probes.individuation import Individuation
 from sim.probes.inversion import Inversion
+from sim.probes.lab.rows import Row
 from sim.probes.lfw import Lfw
 from sim.probes.matching import Matching
 from sim.probes.one_encounter import OneEncounter

@@ -1,47 +1,25 @@
 """What every probe has: a type, a timetable, and rows of results."""
 
-from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, PlainValidator, model_validator
 
 from models.settings import Settings
 from sim.errors import suggest
-from sim.faces.kinds import Kind
-from sim.scenario.looks import Look, Viewing
-from sim.scenario.units import Days, Unit, as_list, exact_days, lower
+from sim.probes.lab.rows import Row
+from sim.settings.kinds import Kind
+from sim.settings.looks import Look, Viewing
+from sim.settings.units import Days, Unit, as_list, exact_days, lower
 
 if TYPE_CHECKING:
     from models.arrays import Frames
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 PROBES: dict[str, type["Probe"]] = {}
 FLOORS = ("chance", "pixels", "untrained")
 READABLE = ("memory", "threshold", "reference")  # what a probe may use besides embeddings
 HUMAN = "human"  # the condition of a published value, beside the floors
-
-# Arrays that broadcast together: `value`, and any of `shown`, `other` and `score`.
-Trials = dict[str, ArrayLike]
-
-
-class Row(NamedTuple):
-    """One measurement. A probe's main figure has no condition and no person."""
-
-    value: float
-    n: int
-    condition: str = ""
-    person: str = ""
-    trials: Trials | Callable[[], Trials] | None = None  # a function, where they are costly
-
-    @classmethod
-    def of(
-        cls, values: ArrayLike, condition: str = "", person: str = "", **more: ArrayLike
-    ) -> Self:
-        """The mean of some trials."""
-        values = np.asarray(values)
-        return cls(values.mean(), values.size, condition, person, {"value": values} | more)
 
 
 def interval(value: object) -> float | str:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from sim.errors import UserError, suggest
-from sim.faces.features import FEATURE_SETS, FEATURES
 from sim.probes.profile import FEWEST, Profile, Sitter
+from sim.settings.features import FEATURE_SETS, FEATURES
 from sim.streams import Stream
 
 if TYPE_CHECKING:
-    from sim.scenario.schema import Faces
+    from sim.settings.faces import Faces
 
 TEN = (*FEATURE_SETS["critical"], *FEATURE_SETS["non_critical"])
 
@@ -29,8 +29,8 @@ class Features(Profile):
         return [self.retouch(faces, stream, number) for number in range(1, self.people + 1)]
 
     def retouch(self, faces: "Faces", stream: Stream, number: int) -> Sitter:
-        from sim.faces.edits import retouched
-        from sim.faces.studio import photograph
+        from sim.faces.stimuli.edits import retouched
+        from sim.faces.stimuli.studio import photograph
 
         own = stream.at(number)
         photo, edits = retouched(
@@ -47,7 +47,7 @@ class Features(Profile):
         )
 
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
-        from sim.faces.stimuli import EDITS, by_edit, read_labelled
+        from sim.faces.stimuli.folders import EDITS, by_edit, read_labelled
 
         pictures, fingerprint = read_labelled(path, size)
         sitters = []

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.faces.features import ANCESTRIES
-from sim.probes.base import HUMAN, Row, condition
+from sim.probes.base import HUMAN, condition
+from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-from sim.scenario.units import MONTH
+from sim.settings.features import ANCESTRIES
+from sim.settings.units import MONTH
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 # From and to which month, for the infant's own group and for another: Sugden & Marquis (2017).
 INFANTS = {(0, 4.5): (0.573, 0.561), (5, 7.5): (0.592, 0.537), (8, 12): (0.577, 0.528)}

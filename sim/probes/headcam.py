@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from pydantic import Field
 
-from sim.probes.base import Probe, Row, Trials
-from sim.scenario.units import Days
+from sim.probes.base import Probe
+from sim.probes.lab.rows import Row, Trials
+from sim.settings.units import Days
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 ADULTS = (18, 50)  # years; head-camera studies count children and older adults apart
 BOTH_EYES = 35  # degrees of turn within which a face counts as frontal

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.probes.base import Probe, Row
+from sim.probes.base import Probe
+from sim.probes.lab.rows import Row
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 
 class Individuation(Probe):

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sim.errors import UserError
-from sim.probes.base import Eyesight, Probe, Row, condition
-from sim.probes.pairs import best_threshold, cross_validated, judged_pairs
-from sim.scenario.units import as_text, spelling
+from sim.probes.base import Eyesight, Probe, condition
+from sim.probes.lab.pairs import best_threshold, cross_validated, judged_pairs
+from sim.probes.lab.rows import Row
+from sim.settings.units import as_text, spelling
 
 if TYPE_CHECKING:
-    from sim.faces.lfw import Pairs
-    from sim.probes.lab import Lab
+    from sim.faces.stimuli.lfw import Pairs
+    from sim.probes.lab.lab import Lab
 
 AT_ONCE = 256  # pairs; raw pixels of them all would take a gigabyte
 
@@ -34,7 +35,7 @@ class Lfw(Probe):
     """Whether a photo's embedding is added to its mirror image's, as is usual on LFW."""
 
     def read(self, size: int) -> "Pairs":
-        from sim.faces.lfw import read_lfw
+        from sim.faces.stimuli.lfw import read_lfw
 
         return read_lfw(self.path, self.pairs, size)
 

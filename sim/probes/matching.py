@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sim.faces.source import Lineup
-from sim.probes.base import Row, Trials, condition
-from sim.probes.pairs import pair_trials, verdict
+from sim.probes.base import condition
+from sim.probes.lab.pairs import pair_trials, verdict
+from sim.probes.lab.rows import Row, Trials
 from sim.probes.strangers import OfStrangers
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 Sets = list[tuple[np.ndarray, Lineup]]  # each one's likeness [frames, frames], and its frames
 

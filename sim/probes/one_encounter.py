@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.probes.base import Row
+from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 
 class OneEncounter(OfStrangers):

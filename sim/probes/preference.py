@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.faces.kinds import Kind
-from sim.probes.base import Probe, Row
+from sim.probes.base import Probe
 from sim.probes.habituation import GAIN
+from sim.probes.lab.rows import Row
 from sim.probes.strangers import Strangers
-from sim.scenario.units import Names
+from sim.settings.kinds import Kind
+from sim.settings.units import Names
 
 if TYPE_CHECKING:
     from models.arrays import Frames
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 
 class Side(Strangers):

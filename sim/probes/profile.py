@@ -11,14 +11,15 @@ import numpy as np
 
 from models.arrays import Frames
 from sim.errors import UserError
-from sim.faces.features import Sex
-from sim.probes.base import Probe, Row, condition, make_probe
-from sim.scenario.units import AnyCase, as_text, spelling
+from sim.probes.base import Probe, condition, make_probe
+from sim.probes.lab.rows import Row
+from sim.settings.features import Sex
+from sim.settings.units import AnyCase, as_text, spelling
 from sim.streams import Stream
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab, Observer
-    from sim.scenario.schema import Faces
+    from sim.probes.lab.lab import Lab, Observer
+    from sim.settings.faces import Faces
 
 FEWEST = 3  # people
 
@@ -70,7 +71,7 @@ class Profile(Probe):
         faces = lab.world.scenario.faces
         if not self.path:
             how = self.model_dump_json(exclude={"every", "at", "vision", "view", "trials"})
-            return rendered(how, faces.model_dump_json(), lab.world.genes.at(self.type))
+            return rendered(how, faces.model_dump_json(), lab.world.face_stream.at(self.type))
         diet = set(map(spelling, lab.faces.real_names))
         everyone = self.read(self.path, faces.size)[0]
         self.check_enough(sitters := [s for s in everyone if spelling(s.name) not in diet])
@@ -145,6 +146,6 @@ def raw_pixels(frames: Frames) -> np.ndarray:
 @lru_cache(maxsize=4)  # a worker gives the same stimuli to each cell of a sweep
 def rendered(probe: str, faces: str, stream: Stream) -> list[Sitter]:
     """The settings come as JSON, which can be a cache's key."""
-    from sim.scenario.schema import Faces
+    from sim.settings.faces import Faces
 
     return make_probe(json.loads(probe)).render(Faces.model_validate_json(faces), stream)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.probes.base import Probe, Row, Trials, condition
-from sim.scenario.units import Names
+from sim.probes.base import Probe, condition
+from sim.probes.lab.rows import Row, Trials
+from sim.settings.units import Names
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 
 class Recognition(Probe):

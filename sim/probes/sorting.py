@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from sim.probes.base import HUMAN, Row, condition
+from sim.probes.base import HUMAN, condition
+from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 # Adults' piles: Campbell & Tanaka (2017) and Jenkins et al. (2011).
 ADULTS = {"": 6.35, "familiar": 2}

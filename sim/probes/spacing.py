@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from models.arrays import Frames
-from sim.probes.base import Probe, Row, condition
+from sim.probes.base import Probe, condition
+from sim.probes.lab.rows import Row
 from sim.streams import Stream
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 CHANGES = {
     "": ("eye_distance", "eye_height", "mouth_height"),
@@ -35,7 +36,7 @@ class Spacing(Probe):
     def stimuli(self, lab: "Lab") -> Frames:
         faces = lab.world.scenario.faces.model_dump_json()
         return lab.once(
-            repr(self), partial(render, self.people, faces, lab.world.genes.at(self.type))
+            repr(self), partial(render, self.people, faces, lab.world.face_stream.at(self.type))
         )
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
@@ -55,9 +56,9 @@ class Spacing(Probe):
 @lru_cache(maxsize=2)  # a worker gives the same stimuli to each arm
 def render(people: int, settings: str, stream: Stream) -> Frames:
     """For each person a photo, its two edits of equal size in pixels, and then the samples."""
-    from sim.faces.edits import retouched
-    from sim.faces.studio import photograph
-    from sim.scenario.schema import Faces
+    from sim.faces.stimuli.edits import retouched
+    from sim.faces.stimuli.studio import photograph
+    from sim.settings.faces import Faces
 
     faces, frames = Faces.model_validate_json(settings), []
     for own in map(stream.at, range(people)):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Self
 from pydantic import Field, model_validator
 
 from models.settings import Settings
-from sim.faces.features import Ancestry, Sex
-from sim.faces.kinds import Kind
 from sim.probes.base import Probe
-from sim.scenario.units import AnyCase, Years
+from sim.settings.features import Ancestry, Sex
+from sim.settings.kinds import Kind
+from sim.settings.units import AnyCase, Years
 
 if TYPE_CHECKING:
     from sim.faces.source import Lineup
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 Age = Annotated[Years, Field(ge=0, le=110)]
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sim.probes.base import Row, condition
+from sim.probes.base import condition
+from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
 
 if TYPE_CHECKING:
-    from sim.probes.lab import Lab
+    from sim.probes.lab.lab import Lab
 
 
 class Verification(OfStrangers):

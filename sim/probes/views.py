@@ -10,8 +10,8 @@ from sim.probes.profile import FEWEST, Profile, Sitter
 from sim.streams import Stream
 
 if TYPE_CHECKING:
-    from sim.faces.stimuli import Posed
-    from sim.scenario.schema import Faces
+    from sim.faces.stimuli.folders import Posed
+    from sim.settings.faces import Faces
 
 NEAR_ENOUGH = 10  # degrees between a photo's turn and the one that is asked for
 
@@ -30,13 +30,13 @@ class Views(Profile):
     """The turn of a half view."""
 
     def render(self, faces: "Faces", stream: Stream) -> list[Sitter]:
-        from sim.faces.head import Wardrobe
-        from sim.faces.studio import photograph, sitter
+        from sim.faces.rendered.head import HeadBuilder
+        from sim.faces.stimuli.studio import photograph, sitter
 
         sitters, turns = [], {"same": 0, "quarter": self.quarter, "half": self.half}
         for number in range(1, self.people + 1):
             own = stream.at(number)
-            who = Wardrobe(sitter(own, faces, self.sex))
+            who = HeadBuilder(sitter(own, faces, self.sex))
             pictures = {
                 v: [photograph(who, own.at(v), faces.size, -yaw)] for v, yaw in turns.items()
             }
@@ -45,7 +45,7 @@ class Views(Profile):
         return sitters
 
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
-        from sim.faces.stimuli import by_pose, read_labelled
+        from sim.faces.stimuli.folders import by_pose, read_labelled
 
         pictures, fingerprint = read_labelled(path, size)
         people = by_pose(path, pictures)

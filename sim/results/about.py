@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sim import MODEL_VERSION
 from sim.errors import UserError
 from sim.files import write_text
 from sim.results import FORMAT
+from sim.version import MODEL_VERSION
 
 NEEDED = {"study", "title", "repeats", "runs", "protocol", "diet", "swept", "sampled", "probes"}
 NEEDED |= {"inputs", "question", "recorded", "fixed", "figure", "remarks"}

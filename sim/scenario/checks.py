@@ -9,7 +9,8 @@ import networkx as nx
 from sim.errors import listing, suggest
 from sim.faces.kinship import family_tree
 from sim.scenario.reading import Key
-from sim.scenario.schema import KIN, Scenario
+from sim.scenario.schema import Scenario
+from sim.settings.life import KIN
 from sim.world.calendar import busiest_day, most_occasions
 
 Finding = tuple[Key, str]

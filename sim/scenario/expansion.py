@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import UserError, check_arms, gathering, suggest
-from sim.faces.kinds import Kind
 from sim.probes.base import probe_and_condition
 from sim.scenario.checks import Finding, remarks
 from sim.scenario.keys import STUDY_KEYS
@@ -18,8 +17,9 @@ from sim.scenario.merging import merge, split
 from sim.scenario.reading import Document, Origin
 from sim.scenario.sampling import Draw, Sample, Source, read_families
 from sim.scenario.schema import Scenario
-from sim.scenario.units import as_text
 from sim.scenario.validation import validate, whole_scenario
+from sim.settings.kinds import Kind
+from sim.settings.units import as_text
 
 MOST_RUNS = 10_000
 

@@ -5,10 +5,10 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel
 
 from sim.probes import PROBES, Probe
-from sim.scenario.events import EVENTS, Event
 from sim.scenario.reading import Key
 from sim.scenario.sampling import Source
 from sim.scenario.schema import Scenario
+from sim.settings.events import EVENTS, Event
 
 STUDY_KEYS = (
     "extends",

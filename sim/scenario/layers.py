@@ -3,11 +3,11 @@
 from typing import Any
 
 from sim.errors import UserError
-from sim.faces.features import FEATURES
 from sim.scenario.keys import STUDY_KEYS
 from sim.scenario.merging import split
 from sim.scenario.reading import Document, Key
-from sim.scenario.units import checked_name
+from sim.settings.features import FEATURES
+from sim.settings.units import checked_name
 
 WHOLE_STUDY = (*STUDY_KEYS, "repeats", "fewer_repeats", "slurm", "figure", "title", "question")
 # A sweep's label becomes a column of every table, so it cannot be one of these.

@@ -12,7 +12,7 @@ from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, expand
 from sim.scenario.merging import merge
 from sim.scenario.reading import Document, Origin, read_file, read_value
-from sim.scenario.units import tidy
+from sim.settings.units import tidy
 
 
 def find(name: str | Path, folder: Path, asked_by: Path | None = None) -> Path:

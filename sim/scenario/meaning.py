@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from sim.scenario.reading import Key
 from sim.scenario.schema import Scenario
-from sim.scenario.units import WEEKDAYS
+from sim.settings.units import WEEKDAYS
 
 # How a study is shown, checked or shared out. None changes what a run does.
 NOT_THE_RUN: set[Key] = {

@@ -9,7 +9,7 @@ from yamlcore import CoreLoader
 
 from sim.errors import UserError
 from sim.files import read_text
-from sim.scenario.units import tidy
+from sim.settings.units import tidy
 
 Key = tuple[str | int, ...]
 

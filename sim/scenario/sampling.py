@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from models.settings import Settings
 from sim.errors import UserError
 from sim.scenario.reading import Document, Origin, read_value
-from sim.scenario.tables import rows_under
-from sim.scenario.units import as_text, exact_days, tidy
+from sim.settings.tables import rows_under
+from sim.settings.units import as_text, exact_days, tidy
 from sim.streams import Stream
 
 Amount = Annotated[float, BeforeValidator(lambda v: exact_days(v) if isinstance(v, str) else v)]

@@ -11,9 +11,10 @@ from sim.probes import Headcam, OneEncounter, Preference, Reconstruction
 from sim.probes.base import READABLE
 from sim.probes.profile import Profile
 from sim.scenario.checks import never_met
-from sim.scenario.events import ACTIONS
 from sim.scenario.reading import Key
-from sim.scenario.schema import KIN, Scenario
+from sim.scenario.schema import Scenario
+from sim.settings.events import ACTIONS
+from sim.settings.life import KIN
 
 Rules = Iterator[tuple[Key, str]]
 

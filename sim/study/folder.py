@@ -14,7 +14,6 @@ import yaml
 from yamlcore import CoreDumper
 
 from models.fingerprints import digest
-from sim import MODEL_VERSION, __version__
 from sim.errors import UserError
 from sim.files import locked, patiently, write_text
 from sim.results import FORMAT
@@ -36,6 +35,7 @@ from sim.study.inputs import Inputs
 from sim.study.pools import pools_of
 from sim.study.reference import reference_of
 from sim.study.run import Run
+from sim.version import MODEL_VERSION, __version__
 
 ELSEWHERE = "Choose another folder with --out, or leave --out off."
 

@@ -7,10 +7,10 @@ from models.backbones import OWN
 from models.fingerprints import digest
 from sim.plugins import contents
 from sim.probes import PROBES
-from sim.scenario.events import EVENTS
 from sim.scenario.expansion import Study
 from sim.scenario.meaning import meaning
-from sim.scenario.people import AGENTS
+from sim.settings.events import EVENTS
+from sim.settings.people import AGENTS
 
 
 def identity(study: Study, inputs: list[str]) -> str:

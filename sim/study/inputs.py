@@ -3,15 +3,15 @@
 from models.backbones import OWN
 from models.fingerprints import digest
 from sim.errors import UserError
-from sim.faces.kinds import ANYONE
-from sim.faces.library import Library, read_library
-from sim.faces.photos import cast_folders, held_out_sittings, spare_folders
+from sim.faces.photos.library import Library, read_library
+from sim.faces.photos.source import cast_folders, held_out_sittings, spare_folders
 from sim.probes import Matching, Sorting
 from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, Variant
 from sim.scenario.schema import Reference, Scenario
-from sim.scenario.units import spelling
 from sim.scenario.unused import PhotoFacts
+from sim.settings.kinds import ANYONE
+from sim.settings.units import spelling
 from sim.study.identity import identity
 from sim.study.reference import reference_of, study_of, weights_fingerprint
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from models.backbones import OWN, Builder
-from sim import MODEL_VERSION
 from sim.faces.source import Pool
 from sim.results import FORMAT
 from sim.results.runs import CHECKPOINT, NIGHT, PROGRESS, RESULT, place_of
 from sim.scenario.cost import frames_seen
 from sim.scenario.expansion import Variant
-from sim.scenario.people import AGENTS
+from sim.settings.people import AGENTS
+from sim.version import MODEL_VERSION
 
 GB = 1e9
 # The GB that a worker needs anyway, and the frames' worth of bytes for each frame of a batch.

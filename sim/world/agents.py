@@ -3,22 +3,21 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
 
+import networkx as nx
 import numpy as np
-from mesa.discrete_space import FixedAgent
+from mesa.discrete_space import FixedAgent, Network
 
 from models.arrays import Frames
 from sim.faces.appearance import Appearance
 from sim.faces.source import FaceSource
-from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
-from sim.scenario.people import AGENTS, ALWAYS
+from sim.settings.life import LifeSettings
+from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.settings.people import AGENTS, ALWAYS
 from sim.streams import Stream
-from sim.world.camera import Encounter
+from sim.world.camera import Encounter, HeadCamera
 from sim.world.sight import Sight, blurred, sight_at
-
-if TYPE_CHECKING:
-    from sim.world.model import World
 
 INFANT = 0  # its node in the network; a person's node is their name
 
@@ -32,16 +31,30 @@ class Mind(Protocol):
     def recognise(self, frames: Frames) -> list[str | None]: ...
 
 
+class WorldState(Protocol):
+    """What agents and their days read of the World."""
+
+    scenario: LifeSettings
+    day: int
+    schedule_stream: Stream
+    network: nx.Graph
+    grid: Network
+    camera: HeadCamera
+    people: dict[str, "Person"]
+    posts: dict[str, list[list["Person"]]]  # for each routine, who may hold each of its posts
+    encounters: list[Encounter]
+
+
 class Person(FixedAgent):
     """A subclass may override `step`, which runs each morning, `attends` and `brings`."""
 
-    model: "World"
+    model: WorldState
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         AGENTS[cls.__name__] = cls
 
-    def __init__(self, model: "World", name: str, appearance: Appearance) -> None:
+    def __init__(self, model: WorldState, name: str, appearance: Appearance) -> None:
         super().__init__(model)
         self.name, self.appearance = name, appearance
         self.cell = model.grid[name]
@@ -81,9 +94,9 @@ class Person(FixedAgent):
 class Infant(FixedAgent):
     """It lives the same days with or without a brain. A run lends it one, and faces to see."""
 
-    model: "World"
+    model: WorldState
 
-    def __init__(self, model: "World") -> None:
+    def __init__(self, model: WorldState) -> None:
         super().__init__(model)
         self.cell = model.grid[INFANT]
         self.brain: Mind | None = None

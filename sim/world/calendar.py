@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from sim.scenario.life import Routine
-from sim.scenario.schema import Scenario
-from sim.scenario.units import WEEKDAYS
+from sim.settings.life import LifeSettings
+from sim.settings.routines import Routine
+from sim.settings.units import WEEKDAYS
 from sim.streams import Stream
 
 SLEEP = [(30, 13.9), (182, 13.2), (365, 12.7)]  # hours a day at each age
@@ -43,7 +43,7 @@ def most_occasions(routine: Routine, days: int) -> int:
     return sum(min(count, math.ceil(routine.per_week or 7)) for count in weeks.values())
 
 
-def busiest_day(scenario: Scenario) -> tuple[int, float, float]:
+def busiest_day(scenario: LifeSettings) -> tuple[int, float, float]:
     """The day on which routines can most exceed waking: the day, their hours, and waking's."""
     routines = scenario.routines.values()
     # Waking only grows, so the worst day comes soon after the start of some routine.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.faces.track import Track, View, film
-from sim.scenario.life import Camera
-from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.settings.routines import Camera
 from sim.streams import Stream
 from sim.world.calendar import at_age
 

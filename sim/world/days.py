@@ -3,32 +3,29 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from sim.faces.track import POOL_VIEW
-from sim.scenario.life import Schedule
-from sim.scenario.protocol import Protocol
+from sim.settings.protocol import Protocol
+from sim.settings.routines import Schedule
+from sim.world.agents import WorldState
 from sim.world.calendar import falls_on, waking_hours
 from sim.world.camera import Encounter
 
-if TYPE_CHECKING:
-    from sim.world.model import World
-
-Diary = Callable[["World"], Iterator[Encounter]]
+Diary = Callable[[WorldState], Iterator[Encounter]]
 
 GUEST_HOURS = 1  # the longest that somebody who was brought along stays; assumed
 
 
-def diary_of(world: "World") -> Diary:
+def diary_of(world: WorldState) -> Diary:
     if world.scenario.protocol:
         return scripted(world.scenario.protocol, world)
     return recorded(world.scenario.schedule) if world.scenario.schedule else by_routine
 
 
-def by_routine(world: "World") -> Iterator[Encounter]:
+def by_routine(world: WorldState) -> Iterator[Encounter]:
     day, planned = world.day, []
     for name, routine in world.scenario.routines.items():
-        stream = world.luck.at("routine", name)
+        stream = world.schedule_stream.at("routine", name)
         if not falls_on(routine, day, stream):
             continue
         posts = world.posts[name]
@@ -59,28 +56,28 @@ def recorded(schedule: Schedule) -> Diary:
         if minutes:
             days[day][person].append(minutes)
 
-    def diary(world: "World") -> Iterator[Encounter]:
+    def diary(world: WorldState) -> Iterator[Encounter]:
         for person, bouts in days.get(world.day, {}).items():
             agent = world.people[person]
             for number, minutes in enumerate(bouts if agent.here else ()):
-                occasion = world.luck.at("recorded", world.day, person, number)
+                occasion = world.schedule_stream.at("recorded", world.day, person, number)
                 how = minutes, minutes, occasion, agent.look, agent.view
                 yield world.camera.record(world.day, person, "recorded", *how)
 
     return diary
 
 
-def scripted(protocol: Protocol, world: "World") -> Diary:
+def scripted(protocol: Protocol, world: WorldState) -> Diary:
     substeps = [
         step[index]
         for number, step in enumerate(protocol.steps)
-        for index in world.luck.rng("step", number).permutation(len(step))
+        for index in world.schedule_stream.rng("step", number).permutation(len(step))
     ]
 
-    def diary(world: "World") -> Iterator[Encounter]:
+    def diary(world: WorldState) -> Iterator[Encounter]:
         day, minutes = world.day, protocol.frames / world.scenario.camera.frames_per_minute
         for person in substeps[day]:
-            how = (protocol.frames, POOL_VIEW, world.luck.at("substep", day))
+            how = (protocol.frames, POOL_VIEW, world.schedule_stream.at("substep", day))
             yield Encounter(day, person, "protocol", minutes, minutes, *how)
 
     return diary

@@ -11,9 +11,9 @@ import networkx as nx
 from mesa.discrete_space import Network
 
 from sim.faces.casting import cast_people
-from sim.scenario.looks import AS_BORN, AS_USUAL, Look, Viewing
-from sim.scenario.people import AGENTS
-from sim.scenario.schema import Scenario
+from sim.settings.life import LifeSettings
+from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.settings.people import AGENTS
 from sim.world.agents import INFANT, Infant, Person
 from sim.world.calendar import waking_hours
 from sim.world.camera import Encounter, HeadCamera
@@ -40,20 +40,24 @@ class World(mesa.Model):
     """An infant among people. Its days follow from the scenario and the repeat alone."""
 
     # A plain attribute, in place of Mesa 3.5's property for scenarios of its own kind.
-    scenario: Scenario = None  # type: ignore[assignment]
+    scenario: LifeSettings = None  # type: ignore[assignment]
     waking_hours = staticmethod(waking_hours)
 
-    def __init__(self, scenario: Scenario, repeat: int = 0, person: type[Person] = Person) -> None:
-        self.life = scenario.stream(repeat)
-        self.luck, self.genes = (scenario.stream(repeat, part) for part in ("schedule", "faces"))
-        super().__init__(rng=self.luck.at("mesa").seed)
+    def __init__(
+        self, scenario: LifeSettings, repeat: int = 0, person: type[Person] = Person
+    ) -> None:
+        self.run_stream = scenario.stream(repeat)
+        self.schedule_stream, self.face_stream = (
+            scenario.stream(repeat, part) for part in ("schedule", "faces")
+        )
+        super().__init__(rng=self.schedule_stream.at("mesa").seed)
         self.scenario, self.day = scenario, 0
         self.network = nx.Graph()
         self.network.add_node(INFANT)
-        self.network.update(ties_of(scenario, self.luck))
+        self.network.update(ties_of(scenario, self.schedule_stream))
         self.grid = Network(self.network, random=self.random, **NO_LAYOUT)
         self.infant = Infant(self)
-        cast = cast_people(scenario, self.genes)
+        cast = cast_people(scenario, self.face_stream)
         self.people: dict[str, Person] = {
             name: AGENTS.get(scenario.cast[name].agent or "", person)(self, name, appearance)
             for name, appearance in cast.items()
@@ -68,7 +72,7 @@ class World(mesa.Model):
         for routine in sorted(scenario.routines.values(), key=lambda routine: -routine.start):
             for host in self.named(routine.who):
                 host.first_day = routine.start
-        self.camera = HeadCamera(scenario.camera, self.luck.at("frames"))
+        self.camera = HeadCamera(scenario.camera, self.schedule_stream.at("frames"))
         self.diary = diary_of(self)
         self.encounters: list[Encounter] = []
         self.await_arrivals()

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import fft, ndimage
 
 from models.arrays import LUMA, Frames
-from sim.scenario.schema import Scenario
-from sim.scenario.units import MONTH
+from sim.settings.life import LifeSettings
+from sim.settings.units import MONTH
 from sim.world.calendar import at_age
 
 ADULT_ACUITY = 30  # cycles per degree
@@ -60,7 +60,7 @@ def typical_acuity(day: float) -> float:
     return 0.538 + (14.82 - 0.538) * grown / (1 + grown)
 
 
-def sight_at(scenario: Scenario, day: int, events_until: int | None = None) -> Sight:
+def sight_at(scenario: LifeSettings, day: int, events_until: int | None = None) -> Sight:
     """Sight at an age, under the deprivations of that day or of an earlier one."""
     vision, latest = scenario.vision, day if events_until is None else events_until
     if isinstance(vision.acuity, list):

@@ -2,12 +2,12 @@
 
 import networkx as nx
 
-from sim.scenario.people import GroupNetwork
-from sim.scenario.schema import Scenario
+from sim.settings.life import LifeSettings
+from sim.settings.people import GroupNetwork
 from sim.streams import Stream
 
 
-def ties_of(scenario: Scenario, life: Stream) -> nx.Graph:
+def ties_of(scenario: LifeSettings, life: Stream) -> nx.Graph:
     """Everyone, with each tie's `strength`. A listed tie overrides a generated one."""
     graph = nx.Graph()
     graph.add_nodes_from(scenario.cast)

@@ -1,0 +1,1 @@
+"""Faces from a user's photos: finding, decoding and splitting them."""

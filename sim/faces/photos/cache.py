@@ -1,0 +1,111 @@
+"""Decode many pictures once, into one memory-mapped file in the user's own cache."""
+
+import json
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from filelock import FileLock
+from PIL import Image
+from platformdirs import user_cache_path
+
+from models.arrays import Frames
+from models.fingerprints import digest, fingerprints
+from sim.errors import UserError
+from sim.faces.photos.images import BrokenPicture, NotAPicture, open_picture
+from sim.files import checksum, discard, replacing, write_text
+
+VERSION = 1  # raise it whenever the same file would decode to a different face
+AT_ONCE = 512
+MOST_NAMED = 20
+
+Crop = Callable[[Image.Image, int], Image.Image]
+
+
+class Decoded(NamedTuple):
+    frames: Frames  # one for each file, in order
+    prints: list[int | None]  # of each frame's pixels; None where the file is not a picture
+
+
+def cache_folder(kind: str) -> Path:
+    folder = Path(os.environ.get("FIRSTFACES_CACHE") or user_cache_path("firstfaces")) / kind
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # faces are often confidential
+    return folder
+
+
+def stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}.") from None
+    return f"{path}|{status.st_size}|{status.st_mtime_ns}|{status.st_ctime_ns}"
+
+
+def decode(name: object, paths: list[Path], size: int, crop: Crop) -> Decoded:
+    """The faces in `paths`. Only files that changed since `name` was last decoded are read."""
+    folder = cache_folder("faces") / digest([VERSION, name, size, crop.__name__])
+    folder.mkdir(exist_ok=True)
+    stamps = [stamp(path) for path in paths]
+    index = folder / f"{digest(stamps)}.json"
+    with FileLock(folder / "lock"):
+        if not (found := read(index, size)):
+            rebuild(index, dict(zip(stamps, paths, strict=True)), size, crop)
+            found = read(index, size)
+        # Windows keeps a file for as long as any process has it mapped, so this is tried each time.
+        own = ("lock", index.name, index.with_suffix(".raw").name)
+        discard(*(file for file in folder.iterdir() if file.name not in own))
+    assert found
+    return found[1]
+
+
+def read(index: Path, size: int) -> tuple[list[str], Decoded] | None:
+    """Each file's stamp, and the faces. None if they are missing or damaged."""
+    try:
+        saved, raw = json.loads(index.read_bytes()), index.with_suffix(".raw")
+        prints = saved["prints"]
+        if saved["checksum"] != digest([prints, checksum(raw)]):
+            return None
+        frames = np.memmap(raw, np.uint8, "r").reshape(-1, size, size, 3)
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+    return list(prints), Decoded(np.asarray(frames), list(prints.values()))
+
+
+def rebuild(index: Path, paths: dict[str, Path], size: int, crop: Crop) -> None:
+    outdated = (read(file, size) for file in index.parent.glob("*.json"))
+    stamps, old = next(filter(None, outdated), ([], None))
+    rows = {mark: row for row, mark in enumerate(stamps)}
+    prints: dict[str, int | None] = {}
+    broken = []
+
+    def face(mark: str) -> tuple[Frames, int | None]:
+        if old and mark in rows:
+            return old.frames[rows[mark]], old.prints[rows[mark]]
+        try:
+            frame = np.asarray(crop(open_picture(paths[mark]), size))
+            return frame, fingerprints(frame[None])[0]
+        except BrokenPicture as error:
+            broken.append(f"{paths[mark]}: {error}.")
+        except NotAPicture:
+            pass
+        return np.zeros((size, size, 3), np.uint8), None
+
+    marks = list(paths)
+    with replacing(index.with_suffix(".raw")) as file, ThreadPoolExecutor(workers()) as pool:
+        for start in range(0, len(marks), AT_ONCE):
+            some = marks[start : start + AT_ONCE]
+            for mark, (frame, own) in zip(some, pool.map(face, some), strict=True):
+                file.write(frame.tobytes())
+                prints[mark] = own
+        if broken:
+            heading = f"{len(broken):,} of the photos cannot be read. Mend them or move them away."
+            raise UserError("\n".join([heading, *sorted(broken)[:MOST_NAMED]]))
+    whole = digest([prints, checksum(index.with_suffix(".raw"))])
+    write_text(index, json.dumps({"prints": prints, "checksum": whole}))
+
+
+def workers() -> int:
+    return min(8, os.cpu_count() or 1)

@@ -1,0 +1,1 @@
+"""Faces from a 3D head: building it, lighting it and drawing it."""

@@ -1,0 +1,85 @@
+"""Read a lab's own stimuli: photos labelled by pose, and photos with features replaced."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from models.arrays import Frames
+from models.fingerprints import digest
+from sim.errors import UserError, listing
+from sim.faces.photos.cache import decode
+from sim.faces.photos.images import central_square, files_under
+from sim.settings.units import tidy
+
+Labelled = dict[tuple[str, ...], Frames]  # by each file's folders and its name, without the ending
+
+PAN = re.compile(r"(?:pan|yaw)[ _=]?([+-]?\d+(?:\.\d+)?)", re.IGNORECASE)
+TILT = re.compile(r"(?:tilt|pitch)[ _=]?([+-]?\d+(?:\.\d+)?)", re.IGNORECASE)
+TILT_AND_PAN = re.compile(r"\d([+-]\d+)([+-]\d+)$")  # as Pointing'04 is published
+EDITS = ("reference", "original", "non_critical", "critical")
+OTHER_SPELLINGS = {"noncritical": "non_critical", "same": "original"}
+
+
+class Posed(NamedTuple):
+    frame: Frames
+    sitting: tuple[str, ...]
+    pan: float  # degrees
+
+
+def read_labelled(root: Path, size: int) -> tuple[Labelled, str]:
+    """The pictures under `root`, and a fingerprint of them."""
+    files = list(files_under(root)) if root.is_dir() else []
+    if not files:
+        raise UserError(
+            f"{root}: this must be a folder of photos. docs/probes.md gives the layout."
+        )
+    frames, prints = decode(["stimuli", root], files, size, central_square)
+    pictures: Labelled = {}
+    for file, frame, own in zip(files, frames, prints, strict=True):
+        key = tuple(map(tidy, file.relative_to(root).with_suffix("").parts))
+        if own is not None and pictures.setdefault(key, frame) is not frame:
+            raise UserError(f"{file}: another picture has the same name. Keep one of them.")
+    return pictures, digest([list(pictures), [own for own in prints if own is not None]])
+
+
+def by_pose(root: Path, pictures: Labelled) -> dict[str, list[Posed]]:
+    """Each person's level photos."""
+    people: dict[str, list[Posed]] = defaultdict(list)
+    for key, frame in pictures.items():
+        pan, tilt, both = (pattern.search(key[-1]) for pattern in (PAN, TILT, TILT_AND_PAN))
+        angles = (tilt[1] if tilt else "0", pan[1]) if pan else both.groups() if both else None
+        if not angles or len(key) < 2:
+            raise UserError(
+                f"{root.joinpath(*key)}: each photo must lie in a person's folder, and have its "
+                "turn in its name, as in ann/pan+30.jpg."
+            )
+        if float(angles[0]) == 0:
+            people[key[0]].append(Posed(frame, key[1:-1], float(angles[1])))
+    return people
+
+
+def by_edit(root: Path, pictures: Labelled) -> dict[str, dict[str, Frames]]:
+    """Each person's photo in each condition, from person/condition or from condition/person."""
+
+    def spelt(name: str) -> str:
+        word = re.sub(r"[\s_-]+", "_", name.lower()).replace("color", "colour")
+        return OTHER_SPELLINGS.get(word, word)
+
+    if stray := [key for key in pictures if len(key) != 2]:
+        raise UserError(
+            f"{root.joinpath(*stray[0])}: each photo must lie in a person's folder, and be named "
+            "for its condition, as in ann/critical.jpg."
+        )
+    conditions_first = set(EDITS) <= {spelt(folder) for folder, _ in pictures}
+    people: dict[str, dict[str, Frames]] = defaultdict(dict)
+    for key, frame in pictures.items():
+        person, condition = key[::-1] if conditions_first else key
+        if people[person].setdefault(spelt(condition), frame) is not frame:
+            raise UserError(f"{root}: {person} has two photos for {spelt(condition)}. Keep one.")
+    wanted = dict.fromkeys([*EDITS, *(name for own in people.values() for name in own)])
+    if missing := [f"{p} ({c})" for p, own in people.items() for c in wanted if c not in own]:
+        raise UserError(
+            f"{root}: each person needs a photo for {listing(wanted)}. Missing: {listing(missing)}."
+        )
+    return {person: {name: own[name] for name in wanted} for person, own in people.items()}

@@ -1,0 +1,1 @@
+"""What all probes share: the stimuli, the observers and the scoring of pairs."""

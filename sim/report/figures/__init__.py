@@ -1,0 +1,1 @@
+"""Figures, with a file for each kind."""

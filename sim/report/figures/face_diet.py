@@ -1,0 +1,82 @@
+"""The simulated face diet, beside what head cameras have recorded."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from sim.probes.headcam import ADULTS
+from sim.report.figures.style import COLOURS, GREY, CaptionedFigure, colour, panels
+from sim.results.stored import StoredResults
+from sim.settings.units import MONTH
+from sim.world.calendar import waking_hours
+
+FACE_TIME = {1: 15, 11: 5}  # minutes an hour at so many months; Jayaraman, Fausey & Smith (2015)
+EARLY_SHARES = {"Female": 0.70, "Adult": 0.81}  # Sugden, Mohamed-Ali & Moulson (2014)
+EARLY = 3.5 * MONTH  # they recorded at 1 and 3 months
+
+
+def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
+    runs = results.labelled(results.runs)
+    variant, days = runs.iloc[0][["variant", "days"]]
+    encounters, people = (
+        table[table["variant"] == variant]
+        for table in map(results.labelled, (results.encounters, results.people))
+    )
+    if results.about["protocol"] or not len(encounters):
+        return
+    repeats, width = (runs["variant"] == variant).sum(), 7 if days >= 28 else 1
+    calendar = pd.RangeIndex(days)
+    daily = encounters.pivot_table("face_minutes", "day", "person", "sum").reindex(calendar)
+    daily = daily[daily.sum().sort_values(ascending=False).index].fillna(0) / repeats
+    if len(daily.columns) > len(COLOURS):
+        others = daily.iloc[:, len(COLOURS) - 1 :].sum(axis=1).rename("everyone else")
+        daily = pd.concat([daily.iloc[:, : len(COLOURS) - 1], others], axis=1)
+    # Days left over at the end join the last whole week, since weekdays and weekends differ.
+    period = np.minimum(calendar // width, days // width - 1)
+    hours = pd.Series([waking_hours(day) for day in calendar]).groupby(period).sum()
+    rates = daily.groupby(period).sum().div(hours, axis=0)
+    months = np.append(rates.index * width, days) / MONTH
+
+    figure, (time, who) = panels(2, 4, width_ratios=[2.2, 1])
+    layers = np.vstack([rates, rates.iloc[-1]]).T
+    areas = time.stackplot(
+        months, layers, colors=list(map(colour, range(len(layers)))), step="post"
+    )
+    ages = [month for month in FACE_TIME if month <= months[-1]]
+    stars = time.plot(ages, [FACE_TIME[m] for m in ages], "*", c="w", mec="k", ms=13, clip_on=False)
+    time.set(
+        xlabel="Age (months)", ylabel="Face time (minutes per waking hour)", xlim=(0, months[-1])
+    )
+    figure.legend([*stars, *areas], ["published", *daily.columns], loc="outside right upper")
+
+    shares = shares_of(encounters, people)
+    who.bar_label(
+        who.bar(list(shares), list(shares.values()), color="#c9c9c9"),
+        fmt="%.2f",
+        label_type="center",
+    )
+    known = [name for name in EARLY_SHARES if name in shares]
+    who.plot(known, [EARLY_SHARES[name] for name in known], "*", c="w", mec="k", ms=13)
+    who.set(ylim=(0, 1), ylabel="Share of face time")
+    who.tick_params(axis="x", length=0, color=GREY)
+    caption = (
+        f"The face diet ({variant}). Stars are published values: Jayaraman, Fausey & Smith (2015) "
+        "for face time, and Sugden, Mohamed-Ali & Moulson (2014) for the female and adult shares, "
+        "which here cover the first 3.5 months and count ages 18 to 49 as adult."
+    )
+    yield CaptionedFigure("face diet", caption, figure)
+
+
+def shares_of(encounters: pd.DataFrame, people: pd.DataFrame) -> dict[str, float]:
+    minutes = encounters.groupby(["repeat", "person"])["face_minutes"].sum()
+    top = minutes.groupby("repeat").agg(lambda own: own.nlargest(3).sum() / own.sum())
+    shares = {"Top three\npeople": top.mean()}
+    early = encounters[encounters["day"] < EARLY].merge(people, on=["repeat", "person"])
+    if len(early) and "folder" not in people:  # nothing says who is in a folder of photos
+        for name, chosen in (
+            ("Female", early["sex"] == "female"),
+            ("Adult", early["age"].between(*ADULTS, inclusive="left")),
+        ):
+            shares[name] = np.average(chosen, weights=early["face_minutes"])
+    return shares

@@ -1,0 +1,81 @@
+"""Write a study's figures, statistics and report.html."""
+
+import matplotlib as mpl
+from filelock import FileLock
+
+from sim.files import write_text
+from sim.report.figures import diets, pairs, people, trajectories
+from sim.report.figures.face_diet import face_diet
+from sim.report.figures.main_figure import main_figure
+from sim.report.figures.saving import save_figures
+from sim.report.figures.sight import what_is_seen
+from sim.report.figures.style import SETTINGS
+from sim.report.pages import slider
+from sim.report.pages.templates import render_page
+from sim.report.statistics import cells, inference, pair_tests, relations
+from sim.report.text import answer, sentences
+from sim.report.text.methods import methods
+from sim.report.text.summary import caption, summary_tables
+from sim.results.about import model_notes
+from sim.results.stored import StoredResults
+from sim.results.tables import as_csv
+
+FIGURES = (
+    main_figure,
+    diets.accuracy,
+    trajectories.trajectories,
+    pairs.profiles,
+    pairs.single_features,
+    diets.regressions,
+    diets.equal_totals,
+    trajectories.roles,
+    people.people_by_age,
+    people.replay,
+    slider.face_space,
+    what_is_seen,
+    face_diet,
+    people.network,
+)
+
+
+def write_report(results: StoredResults) -> None:
+    """It may be called while the study still runs, so it has a lock of its own."""
+    if len(results.runs):
+        with FileLock(results.folder / ".report.lock"), mpl.rc_context(SETTINGS):
+            write_all(results)
+
+
+def write_all(results: StoredResults) -> None:
+    tables = {
+        "anova": inference.anovas(results),
+        "contrasts": inference.contrasts(results),
+        "relations": relations.relations(results),
+        "cells": cells.cells(results),
+        "regressions": cells.regressions(results),
+        "pair_tests": pair_tests.tests(results),
+    }
+    for name, table in tables.items():
+        if len(table):
+            write_text(results.folder / f"{name}.csv", as_csv(table, 6))
+    plates = (plate for draw in FIGURES for plate in draw(results))
+    page = render_page(
+        "report.html",
+        about=results.about,
+        finished=len(results.runs),
+        caption=caption(results),
+        tables=summary_tables(results),
+        answer=list(answer.answer(results, tables)),
+        figures=[shown for _, *shown in save_figures(plates, results.folder / "figures")],
+        lives=slider.story(results),
+        statistics=[
+            *sentences.regression_sentences(tables["regressions"]),
+            *sentences.relation_sentences(results, tables["relations"]),
+            *sentences.pair_sentences(tables["pair_tests"]),
+            *sentences.anova_sentences(results, tables["anova"]),
+            *sentences.contrast_sentences(results, tables["contrasts"]),
+        ],
+        methods=methods(results),
+        materials=list(sentences.materials(results)),
+        warnings=model_notes(results.about),
+    )
+    write_text(results.folder / "report.html", page)

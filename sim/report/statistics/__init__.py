@@ -1,0 +1,1 @@
+"""Tests and regressions over a study's results."""

@@ -1,0 +1,71 @@
+"""The schema of an event, and how a user adds a kind of their own."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from models.settings import Settings
+from sim.settings.growth import Deprivation, Parts
+from sim.settings.looks import Look, Viewing
+from sim.settings.units import Days, Names
+
+ACTIONS = ("arrives", "leaves", "returns", "changes", "freeze", "unfreeze", "deprivation")
+EVENTS: dict[str, type["Event"]] = {}  # users' own
+
+
+class Event(Settings):
+    type: str | None = None
+    """That of your own subclass of `sim.Event`. Other events need none."""
+    at: Days
+    """The day, before whose encounters it happens."""
+    arrives: Names = []
+    """People who are away until then."""
+    leaves: Names = []
+    """People who are away from then on."""
+    returns: Names = []
+    """People who had left."""
+    changes: Names = []
+    """People who have the event's `look` and `view` from then on."""
+    look: Look = Look()
+    view: Viewing = Viewing()
+    freeze: Parts = []
+    """Parts of the brain that stop changing."""
+    unfreeze: Parts = []
+    """Parts that change again."""
+    deprivation: Deprivation | None = None
+    length: Annotated[Days, Field(ge=1)] | None = Field(None, alias="for")
+    """How long it lasts. Then all that it did is undone: people return or leave, and so on."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if kind := cls.model_fields["type"].default:
+            EVENTS[kind] = cls
+
+    def each_day(self, world: Any) -> None:
+        """For a subclass: what it does to the World each morning, for as long as it holds."""
+
+    def end(self, world: Any) -> None:
+        """For a subclass: how it is undone, once its `for` is over."""
+
+    @model_validator(mode="after")
+    def does_something(self) -> Self:
+        if bool(self.changes) != bool(self.look.given or self.view.given):
+            raise ValueError(
+                "a change of look or view needs both, as in `changes: dad, look: {beard: full}`"
+            )
+        if not self.type and not any(getattr(self, action) for action in ACTIONS):
+            raise ValueError(f"an event needs one of {', '.join(f'`{a}`' for a in ACTIONS)}")
+        if both := set(self.freeze) & set(self.unfreeze):
+            raise ValueError(f"the {min(both)} cannot be both frozen and unfrozen. Use `for`")
+        return self
+
+    def holds_on(self, day: int) -> bool:
+        return self.at <= day and (self.length is None or day < self.at + self.length)
+
+
+def make_event(value: Any) -> Any:
+    if not isinstance(value, dict) or (kind := value.get("type")) is None:
+        return value
+    if str(kind) not in EVENTS:
+        raise ValueError(f"there is no event of type '{kind}'. One of your own needs --plugin FILE")
+    return EVENTS[kind].model_validate(value)

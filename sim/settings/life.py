@@ -1,0 +1,126 @@
+"""The schema of one life: all that the world, its faces and its brain are made from."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+
+from models.settings import BrainSettings, Settings
+from sim.settings.events import Event, make_event
+from sim.settings.faces import Faces
+from sim.settings.growth import Plasticity, Vision
+from sim.settings.kinds import Kind
+from sim.settings.people import Person, Tie
+from sim.settings.protocol import Protocol
+from sim.settings.routines import Camera, Routine, Schedule
+from sim.settings.units import MOST_PEOPLE, AnyCase, Days, Name, as_list
+from sim.streams import Stream
+
+YEAR = 365
+KIN = ("parent_of", "child_of", "sibling_of")
+
+Chance = Literal["faces", "schedule", "weights"]
+
+
+class BrainChoice(BrainSettings):
+    preset: Literal["default", "paper", "vgg16"] = "default"
+    """The replay paper's sizes and rules, or the visual-diet paper's. Settings beside it win."""
+    plasticity: Plasticity | None = None
+
+
+class LifeSettings(Settings):
+    duration: Annotated[Days, Field(ge=1)] | None = None
+    """How long the life is: a year if not given, or all of a `schedule` or `protocol`."""
+    seed: int = Field(0, ge=0)
+    """With the repeat's number, it fixes everything that is random."""
+    fixed: Annotated[list[Annotated[Chance, AnyCase]], BeforeValidator(as_list)] = []
+    """What every repeat takes from the first: faces and tests, days, or starting weights."""
+    people: dict[Name, Person] = {}
+    ties: list[Tie] = []
+    """[name, name, strength]: the chance that either brings the other to an encounter."""
+    routines: dict[Name, Routine] = {}
+    events: dict[Name, Annotated[SerializeAsAny[Event], BeforeValidator(make_event)]] = {}
+    schedule: Schedule | None = None
+    protocol: Protocol | None = None
+    camera: Camera = Camera()
+    faces: Faces = Faces()
+    vision: Vision = Vision()
+    brain: BrainChoice = BrainChoice()
+
+    @cached_property
+    def cast(self) -> dict[str, Person]:
+        """Everyone in the life, also where a protocol or a schedule supplies the names."""
+        if self.protocol:
+            return dict.fromkeys(self.protocol.names, Person())
+        if self.schedule and not self.people:
+            return dict.fromkeys(sorted({s.person for s in self.schedule.sightings}), Person())
+        cast: dict[str, Person] = {}
+        for name, person in self.people.items():
+            kin = {key: self.members(getattr(person, key)) for key in KIN}
+            cast |= dict.fromkeys(self.members([name]), person.model_copy(update=kin))
+        return cast
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        """What each person's folder must be labelled as: only what the scenario says of them."""
+        return {
+            name: Kind(person.ancestry[0] if person.ancestry else None, person.sex)
+            for name, person in self.cast.items()
+        }
+
+    def members(self, names: Iterable[str]) -> list[str]:
+        """The people whom some names stand for, with each group's name replaced by its members."""
+        found = []
+        for name in names:
+            group = self.people.get(name)
+            size = group.size(self.days) if group and group.count else 0
+            found += [f"{name} {number + 1}" for number in range(size)] or [name]
+        return list(dict.fromkeys(found))
+
+    def posts(self, names: Iterable[str]) -> list[tuple[str, ...]]:
+        """The same people, with those who replace each other together."""
+        found = []
+        for name in names:
+            members, group = self.members([name]), self.people.get(name)
+            count = group.count if group and group.count else 1
+            found += [tuple(members[post::count]) for post in range(count)]
+        return list(dict.fromkeys(found))
+
+    @model_validator(mode="after")
+    def has_not_too_many_people(self) -> Self:
+        days = self.days if any(group.stay for group in self.people.values()) else 1
+        if (count := sum(group.size(days) for group in self.people.values())) > MOST_PEOPLE:
+            raise ValueError(f"{count:,} people is over the limit of {MOST_PEOPLE:,}")
+        return self
+
+    def stream(self, repeat: int, part: Chance | None = None) -> Stream:
+        return Stream((self.seed, 0 if part in self.fixed else repeat))
+
+    @property
+    def brain_in_use(self) -> BrainChoice:
+        """The brain's settings with the values that take effect, for the record."""
+        brain = self.brain.in_use()
+        if (embedder := brain.embedder).backbone == "compact":
+            side = round(embedder.crop * self.faces.size)
+            numbers = embedder.patch_numbers(side) * math.ceil(side // 2 / 4) ** 2
+            embedder = embedder.model_copy(update={"dimensions": numbers})
+        return brain.model_copy(update={"embedder": embedder})
+
+    @property
+    def is_diet(self) -> bool:
+        return self.protocol is not None and self.protocol.is_diet
+
+    @cached_property
+    def step_ends(self) -> list[int]:
+        return list(accumulate(map(len, self.protocol.steps))) if self.protocol else []
+
+    @cached_property
+    def days(self) -> int:
+        if self.protocol:
+            return min(self.step_ends[-1], self.duration or self.step_ends[-1])
+        if self.schedule and not self.duration:
+            return 1 + max(sighting.day for sighting in self.schedule.sightings)
+        return self.duration or YEAR

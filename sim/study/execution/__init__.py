@@ -1,0 +1,1 @@
+"""Carrying runs out, on this machine or with Slurm."""

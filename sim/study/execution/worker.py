@@ -1,0 +1,142 @@
+"""Carry one run from its last checkpoint to its end. Local workers and Slurm jobs both do this."""
+
+import gc
+import json
+import platform
+import time
+import traceback
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from filelock import FileLock
+from threadpoolctl import threadpool_limits
+
+from models.backbones import OWN
+from models.hardware import Hardware
+from models.trained import for_looking
+from sim.errors import UserError
+from sim.files import checksum, replacing, write_text
+from sim.results import FORMAT
+from sim.results.runs import BRAIN, FACES, clear_leftovers
+from sim.settings.people import AGENTS
+from sim.study.execution.progress import Progress, restore, save
+from sim.study.execution.versions import versions
+from sim.study.inputs import Inputs
+from sim.study.life import record
+from sim.study.life.life import Life
+from sim.study.life.moments import moment_days
+from sim.study.life.pictures import pictures
+from sim.study.life.trials import write_trials
+from sim.study.reference import open_reference
+from sim.study.run import Options, Run
+
+NEW: dict[str, Any] = {"machines": [], "seconds": 0}  # the history of a run that has none
+
+
+def first_use(device: str) -> float:
+    torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports as much again as torch did
+    return Hardware.find(device).memory
+
+
+def carry_out(run: Run, options: Options) -> str:
+    """Returns why the run failed, or nothing if it is finished."""
+    run.folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(run.folder / ".lock"):
+        try:
+            run.failure.unlink(missing_ok=True)
+            if not run.result.exists():
+                torch.set_num_threads(run.variant.scenario.threads)
+                with threadpool_limits(run.variant.scenario.threads):
+                    live(run, options)
+            clear_leftovers(run.folder)
+        except Exception as error:
+            expected = isinstance(error, UserError | FloatingPointError)
+            cause = str(error) if expected else f"{type(error).__name__}: {error}"
+            cause = " ".join([*getattr(error, "__notes__", []), *cause.split()])
+            with suppress(OSError):  # a full disk may be the cause
+                write_text(run.failure, f"{cause}\n\n{traceback.format_exc()}")
+            return cause
+        finally:
+            gc.collect()
+    return ""
+
+
+def live(run: Run, options: Options) -> None:
+    started, scenario, inputs = time.monotonic(), run.variant.scenario, Inputs()
+    OWN.update(options.backbones)
+    AGENTS.update(options.agents)
+    torch.backends.cudnn.deterministic = True  # or a resumed run could differ from an unbroken one
+    if inputs.fingerprint(run.variant) != run.inputs:
+        raise UserError("its input files have changed since the study began")
+    hardware, reference = Hardware.find(options.device, scenario.precision), None
+    if scenario.reference and run.reference:
+        reference = open_reference(scenario.reference, run.reference, hardware).embed
+    life = Life(run.variant, run.repeat, hardware, inputs.library(scenario), run.pool, reference)
+
+    def history() -> dict[str, Any]:
+        return {"machines": machines, "seconds": time.monotonic() - started, "files": files}
+
+    files: dict[str, str] = {}  # those written so far, with their checksums
+    life.keep_trials = partial(write_trials, run, files)
+    life.moment_days = set() if run.repeat else moment_days(scenario)
+    life.bookmark = progress = Progress(run, options.checkpoint_every, history)
+    if saved := restore(run, run.checkpoint):
+        files |= saved["files"]
+        life.load_state_dict(saved.pop("life"))
+        progress.day = life.world.day
+    latest = max(filter(None, [saved, progress.night, NEW]), key=lambda state: state["seconds"])
+    machines, started = [*latest["machines"], describe(hardware)], started - latest["seconds"]
+    del saved, latest
+
+    while (day := life.world.day) < scenario.days:
+        try:
+            life.live_a_day()
+        except Exception as error:
+            error.add_note(f"On day {day}:")
+            raise
+        progress.end_day(life.state_dict)
+    finish(run, life, **history())
+
+
+def finish(
+    run: Run, life: Life, machines: list[dict[str, str]], seconds: float, files: dict[str, str]
+) -> None:
+    if run.repeat == 0:
+        with replacing(run.folder / FACES) as file:
+            np.savez_compressed(file, allow_pickle=False, **pictures(life))
+    brain = for_looking(life.brain.state_dict(), life.brain.settings, life.scenario.faces.size)
+    save({"format": FORMAT} | brain, run.folder / BRAIN)
+    files |= {name: own for name in (BRAIN, FACES) if (own := checksum(run.folder / name))}
+    last = machines[-1]
+    row = {
+        "seconds": round(seconds, 2),
+        "device": last["device"],
+        "precision": last["precision"],
+        "resumes": len(machines) - 1,
+        "changed_on_resume": ", ".join(
+            k for k in last if any(m.get(k) != last[k] for m in machines)
+        ),
+    }
+    row |= record.summary(life)
+    # A varied key's column holds the value that was asked for, so the one in use gets another.
+    asked = run.variant.drawn | run.variant.swept
+    row |= {f"{key}.used": row[key] for key in asked if key in record.MAY_DIFFER_IN_USE}
+    tables = record.tables(life) | {"runs": [row | run.variant.drawn]}
+    result = {"machines": machines, "files": files, "tables": tables}
+    write_text(run.result, json.dumps(run.stamp | result))
+
+
+def describe(hardware: Hardware) -> dict[str, str]:
+    """Everything outside the scenario that can change a result."""
+    processor = torch.cpu.get_capabilities().get("cpu_name") or platform.machine()
+    if hardware.device.type == "cuda":
+        processor = torch.cuda.get_device_name(hardware.device)
+    about = {
+        "device": hardware.device.type,
+        "processor": processor,
+        "precision": hardware.precision,
+    }
+    return about | versions()

@@ -1,0 +1,1 @@
+"""One life, and what it leaves in tables and pictures."""

@@ -1,0 +1,112 @@
+"""One life: a world, a brain lent to its infant, and probes on their days."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+
+from models.arrays import Frames
+from models.bookmark import Bookmark
+from models.fingerprints import fingerprints
+from models.hardware import Hardware
+from models.untaught import make_brain
+from sim.faces.photos.library import Library
+from sim.faces.source import Pool
+from sim.probes.lab.lab import Lab, Observer
+from sim.probes.lab.rows import Row
+from sim.scenario.expansion import Variant
+from sim.study.life.faces import faces_for
+from sim.study.life.moments import moment
+from sim.world.model import World
+
+
+class Life:
+    """It stands between the infant and the brain, to count the frames and time the sleep."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        repeat: int,
+        hardware: Hardware,
+        library: Library | None = None,
+        pool: Pool | None = None,
+        reference: Observer | None = None,
+    ) -> None:
+        self.scenario = scenario = variant.scenario
+        self.world = World(scenario, repeat)
+        self.faces = faces_for(variant, self.world, library, pool)
+        seed, weights = (scenario.stream(repeat, p).at("brain").seed for p in (None, "weights"))
+        self.brain = make_brain(scenario.brain, scenario.faces.size, seed, hardware, weights)
+        self.embed, self.recognise = self.brain.embed, self.brain.recognise
+        self.lab = Lab(self.world, self.brain, self.faces, reference)
+        self.bookmark: Bookmark | None = None
+        self.keep_trials: Callable[[int, str, list[Row]], None] | None = None
+        self.timetable = {name: scenario.probe_days(p) for name, p in scenario.probes.items()}
+        self.world.infant.faces = self.faces
+        self.moment_days: set[int] = set()
+        self.moments: dict[str, torch.Tensor] = {}
+        self.rows: list[list[Any]] = []
+        self.distinct: set[int] = set()
+        self.seconds: dict[str, float] = dict.fromkeys(("seeing", "sleeping", "probing"), 0.0)
+
+    def see(self, person: str | None, frames: Frames) -> None:
+        self.distinct.update(fingerprints(frames))
+        self.brain.see(person, frames)
+
+    def sleep(self, plasticity: float, frozen: Collection[str]) -> None:
+        with self.timing("sleeping", instead_of="seeing"):
+            self.brain.sleep(plasticity, frozen, self.bookmark)
+
+    def live_a_day(self) -> None:
+        if self.world.day == 0:
+            self.probe()
+        self.world.infant.brain = self
+        try:
+            with self.timing("seeing"):
+                self.world.step()
+        finally:
+            self.world.infant.brain = None
+        self.probe()
+
+    def probe(self) -> None:
+        day, met = self.world.day, len(self.world.infant.face_minutes)
+        with self.timing("probing"):
+            for name, probe in self.scenario.probes.items():
+                rows = self.lab.run(probe) if day in self.timetable[name] else []
+                if rows and probe.trials and self.keep_trials:
+                    self.keep_trials(day, name, rows)
+                for row in rows:
+                    measured = [row.condition, row.person, float(row.value), int(row.n)]
+                    self.rows.append([day, met, name, *measured])
+            if day in self.moment_days:
+                self.moments |= {k: torch.from_numpy(v) for k, v in moment(self.lab).items()}
+
+    @contextmanager
+    def timing(self, part: str, instead_of: str = "") -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        taken = time.perf_counter() - start
+        self.seconds[part] += taken
+        if instead_of:
+            self.seconds[instead_of] -= taken
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            "day": self.world.day,
+            "brain": self.brain.state_dict(),
+            "rows": self.rows,
+            "moments": self.moments,
+            "distinct": torch.from_numpy(np.fromiter(self.distinct, np.int64)),
+            "seconds": self.seconds,
+        }
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        # The world's days do not depend on the brain, so it gets back to its state by living them.
+        while self.world.day < state["day"]:
+            self.world.step()
+        self.brain.load_state_dict(state["brain"])
+        self.rows, self.moments, self.seconds = state["rows"], state["moments"], state["seconds"]
+        self.distinct = set(state["distinct"].tolist())

@@ -1,0 +1,56 @@
+"""Glimpses of a life at several ages: the day's faces, the night's replay, and face space."""
+
+import numpy as np
+
+from models.arrays import Frames
+from sim.probes.lab.lab import PICTURE_DISTANCE, Lab
+from sim.scenario.schema import Scenario
+
+MOMENTS = 13
+PICTURED_PEOPLE = 12  # the first whom the infant meets
+ENCOUNTERS, FRAMES, POINTS = 8, 3, 12  # the most that are kept; the last two are of each
+
+
+def moment_days(scenario: Scenario) -> set[int]:
+    days = np.linspace(0, scenario.days, MOMENTS).round().clip(1).astype(int)
+    return set() if scenario.is_diet else set(days.tolist())
+
+
+def imagined(lab: Lab, count: int, rng: np.random.Generator) -> dict[str, Frames]:
+    """Replay of whichever of the pictured people the brain can imagine."""
+    brain, matches = lab.brain, zip(lab.met[:PICTURED_PEOPLE], lab.matches(), strict=False)
+    seen = lab.world.infant.frames_seen  # an untaught brain may be matched to somebody unseen
+    known_as = {
+        name: brain.people[number] for name, number in matches if number >= 0 and seen[name]
+    }
+    return {n: brain.imagine(k, count, rng) for n, k in known_as.items() if brain.can_imagine(k)}
+
+
+def moment(lab: Lab) -> dict[str, np.ndarray]:
+    """Arrays named after the day. Each `people` numbers its frames' people in the order met."""
+    world, met = lab.world, lab.met
+    if not met:
+        return {}
+    found = dict(zip(("points", "points people"), face_space(lab), strict=True))
+    seen = []
+    filmed = [encounter for encounter in world.latest if encounter.frames]
+    for encounter in filmed[:ENCOUNTERS] if world.scenario.faces.may_be_shown else ():
+        frames = world.infant.frames_of(encounter)
+        seen.append((encounter.person, frames[np.linspace(0, len(frames) - 1, FRAMES, dtype=int)]))
+    rng = world.run_stream.rng("moment", world.day)
+    replayed = imagined(lab, FRAMES, rng) if seen else {}  # no faces by day, no replay by night
+    for kind, rows in (("seen", seen), ("replayed", list(replayed.items()))):
+        if rows:
+            found[kind] = np.array([frames for _, frames in rows])
+            found[f"{kind} people"] = np.array([met.index(person) for person, _ in rows])
+    return {f"{world.day} {name}": array for name, array in found.items()}
+
+
+def face_space(lab: Lab) -> tuple[np.ndarray, np.ndarray]:
+    """Test frames on the two main axes of their embeddings, and whom each shows."""
+    tests = [lab.test(person, POINTS) for person in lab.met[:PICTURED_PEOPLE]]
+    frames = lab.world.infant.sight.see(np.vstack(tests), PICTURE_DISTANCE)
+    embeddings = lab.brain.embed(frames)
+    axes, lengths, _ = np.linalg.svd(embeddings - embeddings.mean(axis=0), full_matrices=False)
+    points = np.pad(axes * lengths, ((0, 0), (0, 1)))[:, :2]
+    return points, np.repeat(np.arange(len(tests)), [len(test) for test in tests])

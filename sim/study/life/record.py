@@ -1,0 +1,52 @@
+"""What a finished life leaves behind in each table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from models.replay import Replay
+from sim.faces.photos.source import PhotoFaces
+from sim.results.tables import COLUMNS
+from sim.study.life.life import Life
+from sim.study.life.world_tables import Table, world_tables
+
+SETTINGS = ("protocol", "faces", "camera", "vision", "brain")  # those that runs.csv lists
+MAY_DIFFER_IN_USE = (
+    *(f"brain.embedder.{key}" for key in ("scale", "margin", "local_contrast", "learning_rate")),
+    *("brain.embedder.dimensions", "brain.replay.present"),
+)
+
+
+def tables(life: Life) -> dict[str, Table]:
+    results = [dict(zip(COLUMNS["results"][2:], row, strict=True)) for row in life.rows]
+    return {"results": results} | world_tables(life.world, life.faces)
+
+
+def summary(life: Life) -> dict[str, Any]:
+    """The run's row of runs.csv, with the settings that its brain used."""
+    brain, scenario = life.brain, life.scenario
+    settings = scenario.model_copy(update={"brain": scenario.brain_in_use}).plain()
+    has_strangers = isinstance(life.faces, PhotoFaces) and life.faces.has_strangers
+    return {
+        "days": life.scenario.days,
+        "updates": brain.embedder.updates,
+        "classes_centred": brain.embedder.centred,
+        "autoencoder_updates": brain.past.autoencoder.updates
+        if isinstance(brain.past, Replay)
+        else 0,
+        "frames": life.world.infant.frames_seen.total(),
+        "distinct_images": len(life.distinct),
+        "memory_bytes": brain.nbytes,
+        "face_source": "photos" if life.scenario.faces.photos else "rendered",
+        "stranger_source": "photos" if has_strangers else "rendered",
+        **{f"seconds_{part}": round(seconds, 2) for part, seconds in life.seconds.items()},
+        **{key: settings[key] for key in ("seed", "threads")},
+        **dict(dotted({key: settings[key] for key in SETTINGS if key in settings})),
+    }
+
+
+def dotted(settings: dict[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from dotted(value, f"{above}{key}.")
+        else:
+            yield above + key, value if isinstance(value, int | float) else str(value)
