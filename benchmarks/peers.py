@@ -16,11 +16,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 import sim
-from models.augment import augment
-from models.brain import Brain
+from models.brain import ComposedBrain
+from models.experience import Night, Setup, Track
 from models.hardware import Hardware, as_images
-from models.losses import arcface_logits, cosines, focal_loss
-from models.networks import autoencoder_networks, embedder_network
+from models.losses.classes import arcface_logits, cosines, focal_loss
+from models.networks.augment import augment
+from models.networks.layers import autoencoder_networks, embedder_network
 from sim.scenario.schema import Scenario
 
 PEOPLE, FRAMES, ROUNDS = 8, 240, 3
@@ -35,12 +36,12 @@ def ours(learning: str) -> Callable[[], float]:
     """Images a second in a night on which half of the people are recalled from before."""
     settings = [f"brain.learning={learning}", "arms=null", "brain.embedder.updates=80"]
     scenario = sim.load("headcam", settings).scenario()
-    brain = Brain(scenario.brain, 48, 0, Hardware.find("cpu"), 0)
+    brain = ComposedBrain(scenario.brain, Setup(48, 0, 0, Hardware.find("cpu")))
 
     def night(people: range, *frozen: str) -> None:
         for person in people:
-            brain.see(str(person), noise(FRAMES, 48).numpy())
-        brain.sleep(1, frozen)
+            brain.see(Track(noise(FRAMES, 48).numpy(), person=str(person)))
+        brain.sleep(Night(frozen=frozen))
 
     night(range(PEOPLE // 2))
     later = range(PEOPLE // 2, PEOPLE)
@@ -116,7 +117,7 @@ def paper_preset(hardware: Hardware, coded: int) -> None:
     settings, size, rng = scenario.brain, scenario.faces.size, np.random.default_rng(0)
     batch, device = settings.embedder.batch, hardware.device
     frames, people = noise(max(batch, coded), size).to(device), torch.arange(batch).to(device)
-    people, brain = people % PEOPLE, Brain(settings, size, 0, hardware, 0)
+    people, brain = people % PEOPLE, ComposedBrain(settings, Setup(size, 0, 0, hardware))
     brain.embedder.add_people([None] * PEOPLE)
     brain.embedder.network.train()
     embedder = Plain(scenario).train().to(device)
@@ -126,7 +127,7 @@ def paper_preset(hardware: Hardware, coded: int) -> None:
 
     def tuned() -> None:
         brain.embedder.update(frames[:batch], people, rng)
-        brain.replay.autoencoder.learn(frames, rng)  # it ends by reading its loss
+        brain.learning.learn({0: frames}, rng)  # it ends by reading its loss
 
     def plain() -> None:
         embedder.loss(embedder(frames[:batch]), people).backward()

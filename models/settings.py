@@ -1,10 +1,20 @@
 """Every setting of the brain, with its default."""
 
-from typing import Literal, Self
+from difflib import get_close_matches
+from functools import cache, partial
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    create_model,
+)
 
-from models.backbones import BUILT_IN, OWN
+from models.registry import Kind, find, names
 
 # An untaught brain's least share of recalled frames, as a day's track may be wrongly placed.
 LEAST_RECALLED = 0.85
@@ -21,8 +31,60 @@ class Settings(BaseModel):
     )
 
 
+Model = TypeVar("Model", bound=Settings)
+
+BUILT_IN_PARTS = ("learning", "sampling", "embedder", "autoencoder", "replay")
+# The key that chooses each kind of part which may have settings of its own.
+CHOSEN_BY: dict[Kind, str] = {"loss": "loss", "learning": "learning", "brain": "type"}
+# These parts' settings are fields below, so they need not be imported to be checked.
+WITHOUT_SECTIONS = ("arcface", "softmax", "replay", "naive", "batch", "rehearsal")
+
+
+class NameOf(NamedTuple):
+    """A validator for the name of a registered part."""
+
+    kind: Kind
+
+    def __call__(self, name: str) -> str:
+        if name not in (valid := names(self.kind)):
+            close = "".join(f"Did you mean '{own}'? " for own in get_close_matches(name, valid, 1))
+            raise ValueError(
+                f"there is no {self.kind} '{name}'. {close}The choices are: "
+                f"{', '.join(valid) or 'none'}. One of your own needs --plugin FILE"
+            )
+        return name
+
+
+def sections_of(*kinds: Kind) -> dict[str, tuple[Kind, type[Settings]]]:
+    """By its name, the kind and the settings of each registered part that has any."""
+    parts = ((k, n) for k in kinds for n in names(k) if n not in WITHOUT_SECTIONS)
+    found = {name: (kind, find(kind, name).Settings) for kind, name in parts}
+    return {name: own for name, own in found.items() if own[1].model_fields}
+
+
+@cache
+def with_sections(model: type[Model], *sections: tuple[str, type[Settings]]) -> type[Model]:
+    for name in dict(sections).keys() & model.model_fields:
+        raise ValueError(f"a part with settings cannot be named '{name}', which is a key here")
+    fields: dict[str, Any] = {name: (own, Field(default={})) for name, own in sections}
+    return create_model(model.__name__, __base__=model, **fields) if fields else model
+
+
+def parse_with_parts(model: type[Settings], kinds: tuple[Kind, ...], value: Any) -> Any:
+    """Validate with a section for each part that is chosen or set, as `ewc` beside `learning`."""
+    if not isinstance(value, dict):
+        return value
+    named = [*value, *(value.get(CHOSEN_BY[kind]) for kind in kinds)]
+    sections = [(name, own) for name, (_, own) in sections_of(*kinds).items() if name in named]
+    return with_sections(model, *sections).model_validate(value)
+
+
+def with_parts(model: type[Settings], *kinds: Kind) -> BeforeValidator:
+    return BeforeValidator(partial(parse_with_parts, model, kinds))
+
+
 class EmbedderSettings(Settings):
-    backbone: str = "compact"
+    backbone: Annotated[str, AfterValidator(NameOf("backbone"))] = "compact"
     """The network, always trained from scratch: `compact`, `resnet18`, `vgg16` or your own."""
     width: int = Field(32, ge=4, le=256)
     """Channels in the compact network's first layer."""
@@ -36,8 +98,8 @@ class EmbedderSettings(Settings):
     """Whether it first evens out brightness and contrast within each part of an image."""
     crop: float = Field(1, ge=0.5, le=1)
     """The share of a frame's side that it sees: anywhere in training, and the middle in tests."""
-    loss: Literal["arcface", "softmax"] = "arcface"
-    """`softmax` is cross-entropy over a linear layer of people."""
+    loss: Annotated[str, AfterValidator(NameOf("loss"))] = "arcface"
+    """`arcface`; `softmax`, over a linear layer of people; `time_contrastive`; or your own."""
     scale: float = Field(32, gt=0)
     """ArcFace's s."""
     margin: float = Field(0.3, ge=0, lt=1.5)
@@ -81,16 +143,6 @@ class EmbedderSettings(Settings):
     def patch_numbers(self, side: int) -> int:
         """A compact embedding's numbers for each 8 x 8 patch of an image with this side."""
         return max(1, self.dimensions // max(1, side // 8) ** 2)
-
-    @field_validator("backbone")
-    @classmethod
-    def is_known(cls, name: str) -> str:
-        if name not in (*BUILT_IN, *OWN):
-            raise ValueError(
-                f"there is no backbone '{name}'. The choices are: {', '.join([*BUILT_IN, *OWN])}. "
-                "One of your own needs --plugin FILE"
-            )
-        return name
 
 
 class AutoencoderSettings(Settings):
@@ -172,17 +224,27 @@ class GroupingSettings(Settings):
 
 
 class BrainSettings(Settings):
-    learning: Literal["replay", "naive", "batch", "rehearsal"] = "replay"
-    """What sleep adds to the day's frames: generated ones, none, all past ones, or a few."""
+    type: Annotated[str, AfterValidator(NameOf("brain"))] | None = None
+    """The name of your own subclass of `sim.Brain`, in place of the built-in brain."""
+    learning: Annotated[str, AfterValidator(NameOf("learning"))] = "replay"
+    """What sleep adds to the day's frames: generated ones (`replay`), none (`naive`), all past ones
+    (`batch`) or a few (`rehearsal`). `ewc` adds none, and protects weights. Or your own."""
     labels: Literal["identity", "encounter"] = "identity"
     """What the brain is told about each face: who it is, or only which track it belongs to."""
     sampling: Literal["equal", "exposure"] = "equal"
     """Whether sleep draws people equally, or by how many frames of them were seen."""
-    embedder: EmbedderSettings = EmbedderSettings()
+    embedder: Annotated[SerializeAsAny[EmbedderSettings], with_parts(EmbedderSettings, "loss")] = (
+        EmbedderSettings()
+    )
     autoencoder: AutoencoderSettings = AutoencoderSettings()
     memory: MemorySettings = MemorySettings()
     replay: ReplaySettings = ReplaySettings()
     grouping: GroupingSettings = GroupingSettings()
+
+    @property
+    def way_of_learning(self) -> str:
+        """What a run is named after, where there are no arms."""
+        return self.type or self.learning
 
     def in_use(self) -> Self:
         """The settings as the brain has them. An untaught one takes some from `grouping`."""

@@ -1,4 +1,4 @@
-"""A trained embedder, read from a file, which only looks."""
+"""What brain.pt keeps of a brain, and reading that back to look with."""
 
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.arrays import Frames, Vectors
+from models.brain import make_brain
+from models.experience import Setup
 from models.hardware import Hardware
-from models.networks import BODY, embedder_network
-from models.settings import BrainSettings, EmbedderSettings
+from models.interface import Brain
+from models.memory.recognition import Memory
+from models.networks.layers import BODY, embedder_network
+from models.settings import BrainSettings, EmbedderSettings, MemorySettings, parse_with_parts
+
+# The settings that shape the network. Others may name a user's loss, which looking does not need.
+SHAPE = {"backbone", "width", "depth", "dimensions", "grey", "local_contrast", "crop"}
 
 
 class TrainedEmbedder:
@@ -30,14 +37,6 @@ class TrainedEmbedder:
         if missing := part.load_state_dict(weights, strict=False).missing_keys:
             raise ValueError(f"it has no weights for {settings.backbone}'s {missing[0]}")
         hardware.hold(self.network)
-
-    @classmethod
-    def of_run(cls, saved: dict[str, Any], hardware: Hardware) -> "TrainedEmbedder":
-        """From the brain.pt that a run leaves."""
-        if "embedder_settings" not in saved:
-            raise ValueError("it is not a run's brain.pt, so give its `backbone` and `size` too")
-        settings = EmbedderSettings.model_validate(saved["embedder_settings"])
-        return cls(settings, saved["size"], saved["embedder"], hardware)
 
     @classmethod
     def of_state_dict(
@@ -60,16 +59,60 @@ class TrainedEmbedder:
         return functional.normalize(outputs).cpu().numpy()
 
 
-def for_looking(state: dict[str, Any], settings: BrainSettings, size: int) -> dict[str, Any]:
-    """What brain.pt keeps of a brain's state: enough to embed and to recognise, and no frame."""
+class TrainedComposedBrain(TrainedEmbedder):
+    """The built-in brain's embedder with its memory."""
+
+    def __init__(self, saved: dict[str, Any], hardware: Hardware) -> None:
+        settings = EmbedderSettings.model_validate(saved["embedder_settings"])
+        super().__init__(settings, saved["size"], saved["embedder"], hardware)
+        memory = Memory(MemorySettings.model_validate(saved["memory_settings"]))
+        memory.load_state_dict(saved["memory"])
+        self.people: list[str] = saved["people"]
+        self.distances = memory.index(range(len(self.people))).distances
+        self.threshold, self.body = memory.threshold, self.network[BODY]
+
+
+def open_brain(saved: dict[str, Any], hardware: Hardware) -> TrainedComposedBrain | Brain:
+    """From what `for_looking` gave. Raises ValueError if it needs a plug-in that is not loaded."""
+    if "embedder_settings" in saved:
+        return TrainedComposedBrain(saved, hardware)
+    if "brain_settings" not in saved:
+        raise ValueError("it is not a run's brain.pt, so give its `backbone` and `size` too")
+    settings = parse_with_parts(BrainSettings, ("brain",), saved["brain_settings"])
+    brain = make_brain(settings, Setup(saved["size"], 0, saved["weights_seed"], hardware))
+    brain.load_state_dict(saved["state"])
+    return brain
+
+
+def for_looking(state: dict[str, Any], settings: BrainSettings, setup: Setup) -> dict[str, Any]:
+    """Enough of a brain's state to embed and to recognise, and no frame."""
+    if settings.type:
+        own = {
+            key: value
+            for key, value in state["own"].items()
+            if value[0] == "stateful" or not holds_frames(value, setup.size)
+        }
+        used = settings.model_dump(include={"type", "labels", "memory", "grouping", settings.type})
+        found = {"brain_settings": used, "state": state | {"own": own}}
+        return found | {"size": setup.size, "weights_seed": setup.weights_seed}
+    # Format 1 had the embedder at the top of a checkpoint.
+    embedder = state["own"]["embedder"][1] if "own" in state else state["embedder"]
     return {
         "people": state["people"],
         "memory": state["memory"],
-        "embedder": state["embedder"]["network"],
-        "embedder_settings": settings.embedder.model_dump(),
+        "embedder": embedder["network"],
+        "embedder_settings": settings.in_use().embedder.model_dump(include=SHAPE),
         "memory_settings": settings.memory.model_dump(),
-        "size": size,
+        "size": setup.size,
     }
+
+
+def holds_frames(state: Any, size: int) -> bool:
+    """Whether any tensor in it has the shape of images: as they are seen, or as `images` gives."""
+    if isinstance(state, Tensor):
+        return state.shape[-3:] in ((size, size, 3), (3, size, size))
+    parts = state.values() if isinstance(state, dict) else state
+    return isinstance(state, dict | list | tuple) and any(holds_frames(own, size) for own in parts)
 
 
 def read(file: Path) -> dict[str, Any]:

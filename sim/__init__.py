@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING, Any
 from sim.version import MODEL_VERSION, __version__
 
 if TYPE_CHECKING:
-    from models.backbones import backbone
+    from models.check import check_brain
+    from models.interface import Brain
+    from models.learning import Learning
+    from models.losses.base import Loss
+    from models.networks.backbones import backbone
+    from models.settings import Settings
     from sim.errors import UserError
     from sim.probes.base import Probe
     from sim.probes.lab.rows import Row
@@ -25,17 +30,22 @@ if TYPE_CHECKING:
 
 __all__ = [
     "MODEL_VERSION",
+    "Brain",
     "Event",
+    "Learning",
     "Look",
+    "Loss",
     "Person",
     "Probe",
     "Results",
     "Row",
     "RunsFailed",
+    "Settings",
     "UserError",
     "World",
     "__version__",
     "backbone",
+    "check_brain",
     "load",
     "open_study",
     "run",
@@ -43,6 +53,11 @@ __all__ = [
 
 # Imported on first use, so that `check` and `--help` start quickly.
 HOMES = {
+    "Brain": "models.interface",
+    "Learning": "models.learning",
+    "Loss": "models.losses.base",
+    "Settings": "models.settings",
+    "check_brain": "models.check",
     "Event": "sim.settings.events",
     "Look": "sim.settings.looks",
     "Person": "sim.world.agents",
@@ -52,7 +67,7 @@ HOMES = {
     "RunsFailed": "sim.study.runner",
     "UserError": "sim.errors",
     "World": "sim.world.model",
-    "backbone": "models.backbones",
+    "backbone": "models.networks.backbones",
     "load": "sim.scenario.loading",
     "open_study": "sim.report.results",
     "run": "sim.study.runner",

@@ -47,7 +47,7 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
         type=Path,
         default=[],
         metavar="FILE",
-        help="a Python file of your own, with probes, events, people or backbones",
+        help="a Python file of your own, with probes, losses, brains or other parts",
     )
     found = {}
     for name, action in COMMANDS.items():

@@ -1,4 +1,4 @@
-"""Load a user's own probes, events, people and backbones, and notice when their code changes."""
+"""Load a user's own parts, and notice when their code changes."""
 
 import copyreg
 import hashlib
@@ -23,11 +23,35 @@ def load_plugin(file: Path) -> None:
         # Under a name that cannot be imported, so that what it defines is sent to workers whole.
         runpy.run_path(str(file), run_name="plugin")
     except Exception as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(file)
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
         where = f"{file}, line {lines[-1]}" if lines else file
         raise UserError(f"{where}: {type(error).__name__}: {error}") from None
+    check_unpatched()
+
+
+def check_unpatched() -> None:
+    """Runs happen in new processes, so a change made to our own code would silently be lost."""
+    ours = {n: m for n, m in sys.modules.items() if n.partition(".")[0] in ("sim", "models")}
+    for name, module in ours.items():
+        classes = [c for c in vars(module).values() if isinstance(c, type) and c.__module__ == name]
+        for value in (own for holder in (module, *classes) for own in vars(holder).values()):
+            if isinstance(value, type | FunctionType) and value.__module__ in (
+                "plugin",
+                "__main__",
+            ):
+                raise UserError(
+                    f"Your {value.__name__} replaces a part of {name}, and no run would use it. "
+                    "Define a loss or a brain of your own, as docs/own-rules.md shows."
+                )
+
+
+def explained(error: Exception) -> str:
+    """An error in a user's part, with the last line of their own that it came through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(f, line) for f, line in frames if is_own(f.f_globals.get("__name__"), "plugin")]
+    where = f" ({own[-1][0].f_code.co_filename}, line {own[-1][1]})" if own else ""
+    return f"{type(error).__name__}: {error}{where}"
 
 
 def contents(part: Any) -> object:

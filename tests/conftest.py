@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import get_origin
 
@@ -16,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 import sim
 from models.hardware import Hardware
+from models.registry import REGISTRY, is_users
 from sim.probes import PROBES
 from sim.scenario.expansion import Variant
 from sim.scenario.keys import fields_of, model_in
@@ -69,6 +71,15 @@ def private_cache(tmp_path_factory):
 
 def run_here(runs, options, jobs, quiet):
     return {str(run): cause for run in runs if (cause := carry_out(run, options))}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def own_registry():
+    """What one file's tests register is gone for the next."""
+    yield
+    for parts in REGISTRY.values():
+        for name in [name for name, part in parts.items() if is_users(part)]:
+            del parts[name]
 
 
 @pytest.fixture
@@ -139,6 +150,13 @@ def command(*words):
 
 def simulate(*words, **options):
     return subprocess.run(command(*words), capture_output=True, text=True, timeout=300, **options)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 def picture(seed, size=40):

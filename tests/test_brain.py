@@ -10,11 +10,12 @@ from conftest import born, grown, last
 from pytorch_metric_learning.losses import ArcFaceLoss
 
 import sim
-from models.autoencoder import Autoencoder
-from models.draw import Draw
+from models.experience import Track
 from models.hardware import Hardware
-from models.losses import arcface_logits, cosines, focal_loss
-from models.networks import autoencoder_networks
+from models.losses.classes import arcface_logits, cosines, focal_loss
+from models.networks.layers import autoencoder_networks
+from models.networks.sampler import BatchSampler
+from models.replay.autoencoder import Autoencoder
 from models.settings import AutoencoderSettings
 
 MODES = ("replay", "naive", "batch", "rehearsal")
@@ -60,8 +61,8 @@ def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(famil
 def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):
     long = ("duration=14", "events=null", "camera.frames_per_minute=4", "probes.recognition=null")
     replay, rehearsal = (grown(family(*long, f"brain.learning={m}")).brain for m in MODES[::3])
-    assert [len(person.counts) for person in replay.past.people.values()] == [100] * 3
-    assert 0 <= replay.past.nbytes - rehearsal.past.nbytes < 3 * 24 * 24 * 3
+    assert [len(person.counts) for person in replay.learning.people.values()] == [100] * 3
+    assert 0 <= replay.learning.nbytes - rehearsal.learning.nbytes < 3 * 24 * 24 * 3
 
 
 @pytest.mark.parametrize(("sampling", "share"), [("equal", 0.5), ("exposure", 0.9)])
@@ -69,10 +70,14 @@ def test_sleep_draws_people_equally_or_by_exposure(family, sampling, share):
     brain = born(family(f"brain.sampling={sampling}", "brain.learning=naive")).brain
     frames = np.zeros((9, 24, 24, 3), np.uint8)
     today, rng = (
-        brain.welcome({"often": [frames], "seldom": [frames[:1]]}),
+        brain.identities.register_people(
+            [Track(frames, 9, "often"), Track(frames[:1], 1, "seldom")]
+        ),
         np.random.default_rng(0),
     )
-    _, people = Draw(brain.settings, today, None, brain.exposure, brain.hardware, rng)(2000)
+    _, people = BatchSampler(
+        brain.brain_settings, today, brain.learning, brain.exposure, brain.setup.hardware, rng
+    )(2000, False)
     assert (people == 0).float().mean() == pytest.approx(share, abs=0.03)
 
 
@@ -94,7 +99,7 @@ def test_sparse_lives_give_numbers(family, mode, life):
     assert np.isfinite([row[5] for row in life.rows]).all()
     seen = list(dict.fromkeys(met.person for met in life.world.encounters if met.frames))
     assert life.brain.people == seen
-    life.brain.memory.reunions.clear()  # so that no face is too far to be given a name
+    life.brain.memory.known_distances.clear()  # so that no face is too far to be given a name
     answers = life.brain.recognise(life.faces.test("mum", 6))
     assert answers.count(None) == (0 if seen else 6)
     assert answers.count("mum") / 6 == last(life).get(("", "mum"), 0)
@@ -107,7 +112,7 @@ def test_the_paper_preset_runs_its_first_substeps_and_stops_by_its_rule():
     life = grown(scenario)
     assert 2 <= life.brain.embedder.updates < 100
     assert life.brain.embed(life.faces.test("person 1", 1)).shape == (1, 512)
-    assert life.brain.replay.people[0].centres.shape == (1, 100)
+    assert life.brain.learning.people[0].centres.shape == (1, 100)
     assert last(life)["chance", ""] == 1 / 3
 
 

@@ -100,8 +100,8 @@ def test_a_pool_is_rendered_once_and_the_brain_does_not_copy_it(cell, tmp_path, 
     monkeypatch.setattr(diet, "render", None)
     life = Life(cell(), 0, Hardware.find("cpu"), pool=pool)
     life.live_a_day()
-    assert np.array_equal(life.brain.past.frames[2], unshared[2])
-    assert np.shares_memory(life.brain.past.frames[2].numpy(), life.faces.mapped[1])
+    assert np.array_equal(life.brain.learning.frames[2], unshared[2])
+    assert np.shares_memory(life.brain.learning.frames[2].numpy(), life.faces.mapped[1])
 
 
 def test_a_pool_that_was_cut_short_is_rendered_again(cell, tmp_path):
@@ -147,7 +147,7 @@ def test_the_vgg16_preset_has_the_labs_schedule_and_is_read_at_fc7(cell):
     assert embedder.optimiser.defaults["momentum"] == 0.9
 
 
-def test_a_long_night_carries_on_from_its_bookmark(cell, tmp_path, monkeypatch):
+def test_a_long_night_carries_on_from_its_checkpoint(cell, tmp_path, monkeypatch):
     variant = cell("brain.embedder={updates: 9, crop: 0.75}")
     inputs = sim.study.inputs.Inputs().fingerprint(variant)
     whole, broken = (
@@ -227,13 +227,13 @@ def test_named_weights_give_what_the_trained_reference_gave(swept, cell, write):
 
 
 def test_a_state_dict_from_a_training_script_can_be_the_reference(cell, tmp_path, monkeypatch):
-    from models.backbones import OWN
+    from models.registry import REGISTRY
     from sim.study.reference import open_reference
 
     def linear(side):
         return torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(3 * side * side, 5))
 
-    monkeypatch.setitem(OWN, "linear", linear)
+    monkeypatch.setitem(REGISTRY["backbone"], "linear", linear)
     network, file = linear(16), tmp_path / "theirs.pth"
     weights = {f"module.{name}": value for name, value in network.state_dict().items()}
     torch.save({"epoch": 9, "state_dict": weights | {"classes.weight": torch.ones(2)}}, file)

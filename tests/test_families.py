@@ -120,7 +120,7 @@ def test_blur_reaches_what_is_seen_and_what_is_tested_also_in_photos(family, tmp
     def detail(*more):
         life = grown(family(f"faces.photos={folder}", "duration=1", *more))
         seen = life.world.infant.frames_of(life.world.encounters[0])
-        tested = next(f for (_, key, _), f in life.lab.for_life.items() if key[0] == "test")
+        tested = next(f for (_, key, _), f in life.lab.cache.for_life.items() if key[0] == "test")
         return [abs(np.diff(f.astype(int), axis=1)).mean() for f in (seen, tested)]
 
     seen, tested = detail()

@@ -1,5 +1,6 @@
 """Each arm is shown with its own floors, and each test at its own age."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,10 @@ from matplotlib.figure import Figure
 import sim
 from sim.report.figures import diets, people, trajectories
 from sim.report.figures.main_figure import main_figure
+from sim.report.statistics.inference import last_day
 from sim.report.text.answer import level, rounded
 from sim.report.text.methods import methods
-from sim.report.text.summary import grids, last_day, summary_table
+from sim.report.text.summary import grids, summary_table
 from sim.settings.units import MONTH
 
 SIZES = """\
@@ -119,4 +121,5 @@ def test_an_untaught_run_records_the_settings_that_it_used(tmp_path):
     assert run["brain.replay.present"] == 0.85
     (swept := tmp_path / "swept").mkdir()
     results = studied(swept, FAMILY, *rule, "sweep.brain.embedder.learning_rate=[0.002, 0.004]")
-    assert "learning rate 0.001 or 0.002" in methods(results)
+    assert re.findall(r"learning rate ([\d.]+)\)", methods(results)) == ["0.001", "0.002"]
+    assert list(results.runs["brain.embedder.learning_rate.used"]) == [0.001, 0.002]

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 BRAINS = [
     *([f"brain.learning={mode}"] for mode in ("replay", "naive", "batch", "rehearsal")),
     ["brain.labels=encounter"],
+    ["brain.learning=ewc", "brain.embedder.loss=time_contrastive"],
     ["brain.embedder={roughen: true, crop: 0.9, clip: 1, loss: softmax}"],
 ]
 
@@ -39,5 +40,5 @@ def test_more_updates_do_not_wait_for_the_gpu_more_often(family, brain):
 
 @pytest.mark.parametrize("mode", ["batch", "rehearsal"])
 def test_kept_frames_stay_on_the_gpu(family, mode):
-    past = grown(family(f"brain.learning={mode}"), device="cuda").brain.past
+    past = grown(family(f"brain.learning={mode}"), device="cuda").brain.learning
     assert {frames.device.type for frames in past.frames.values()} == {"cuda"}

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from models.draw import RIVALS, Draw
+from models.experience import Night, Track
+from models.networks.sampler import RIVALS, BatchSampler, Day
 from sim.settings.people import GroupNetwork
 from sim.world.ties import generate
 
@@ -87,8 +88,8 @@ def crowded(family):
         brain = born(family("faces.size=16", "brain.memory.frames=1", *overrides)).brain
         frames = np.random.default_rng(0).integers(256, size=(400, 1, 16, 16, 3), dtype=np.uint8)
         for number, own in enumerate(frames):
-            brain.see(str(number), own.repeat(1 if number else 100, axis=0))
-        brain.sleep()
+            brain.see(Track(own.repeat(1 if number else 100, axis=0), 1, str(number)))
+        brain.sleep(Night())
         return brain, frames
 
     return brain_with
@@ -99,19 +100,21 @@ def test_a_nights_work_does_not_grow_with_the_people_known(crowded, monkeypatch)
     before, embedded = brain.embedder.centres.detach().clone(), []
     embed = brain.embedder.embed
     monkeypatch.setattr(brain.embedder, "embed", lambda f: embedded.append(len(f)) or embed(f))
-    brain.see("7", frames[7])
-    brain.sleep()
-    assert sum(embedded) == 1 + 2 + brain.settings.memory.refresh
+    brain.see(Track(frames[7], 1, "7"))
+    brain.sleep(Night())
+    assert sum(embedded) == 1 + 2 + brain.brain_settings.memory.refresh
     assert 0 < (brain.embedder.centres != before).any(dim=1).sum() <= 2 * 12 + RIVALS
 
 
 def test_a_narrowed_night_draws_people_as_often_as_ever_and_labels_them_rightly(crowded):
     brain, frames = crowded("brain.sampling=exposure", "brain.learning=batch")
-    drawn, today = [], {7: torch.tensor(frames[7])}
+    drawn, today = [], Day({7: torch.tensor(frames[7])}, {7: [1]})
     for rng in np.random.default_rng(0).spawn(200):
-        draw = Draw(brain.settings, today, brain.past, brain.exposure, brain.hardware, rng)
+        draw = BatchSampler(
+            brain.brain_settings, today, brain.learning, brain.exposure, brain.setup.hardware, rng
+        )
         classes = draw.narrow(24)
-        shown, labels = draw(12)
+        shown, labels = draw(12, False)
         assert np.array_equal(shown, frames[classes[labels], 0])
         drawn += list(classes[labels])
     assert drawn.count(0) / len(drawn) == pytest.approx(100 / 499, abs=0.03)

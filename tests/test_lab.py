@@ -101,14 +101,14 @@ def test_piles_merge_when_alike_and_mixed_ones_are_counted():
 
 def test_memory_is_what_gives_familiar_faces_their_advantage(family, monkeypatch):
     lab = grown(family()).lab
-    friends = lab.familiar_and_not(6, 4, ANYONE)["familiar"]
+    friends = lab.stimuli.familiar_and_not(6, 4, ANYONE)["familiar"]
 
     def distances(frames, observer):
         known = frames is friends.frames
         return 1.0 - np.eye(3)[friends.people] if known else np.full((len(frames), 3), np.inf)
 
-    monkeypatch.setattr(lab, "distances", distances)
-    lab.observers = {"": lab.observers[""]}
+    monkeypatch.setattr(lab.memories, "distances", distances)
+    del lab.observers["pixels"], lab.observers["untrained"]
     found = values(lab, Matching(**FEW))
     assert found["familiar"] == 1 > found["familiar_without_memory"]
     assert found["unfamiliar"] == found["unfamiliar_without_memory"]
@@ -142,7 +142,7 @@ def test_clips_with_no_identity_in_them_give_known_people_no_advantage(family, t
         for name, folder in library.folders.items()
         for photo in folder.test
     }
-    for lineup in lives[0].lab.familiar_and_not(60, 8, ANYONE).values():
+    for lineup in lives[0].lab.stimuli.familiar_and_not(60, 8, ANYONE).values():
         assert set(np.bincount(lineup.people)) == {4}
         assert len({clip_of[frame.tobytes()] for frame in lineup.frames}) == len(lineup.frames)
 
@@ -175,10 +175,10 @@ def test_floors_and_a_rebuilt_memory_enrol_people_as_the_infant_saw_them(family)
     life = grown(family(screen, "events.cut={at: 6, changes: [gran, dad], look: {hat: true}}"))
     lab, gallery, view = life.lab, life.faces.gallery, replace(TEST_VIEW, blur=9, turn=3)
     masked = blurred(gallery("gran", 64, Look(mask=True), view), 9)  # she left before her hat
-    assert np.array_equal(lab.gallery("gran"), masked)
+    assert np.array_equal(lab.stimuli.gallery("gran"), masked)
     both = [gallery("dad", 32), gallery("dad", 32, Look(hat=True), TEST_VIEW, 32)]
-    assert np.array_equal(lab.gallery("dad"), np.vstack(both))
-    assert np.array_equal(lab.gallery("mum"), gallery("mum", 64))
+    assert np.array_equal(lab.stimuli.gallery("dad"), np.vstack(both))
+    assert np.array_equal(lab.stimuli.gallery("mum"), gallery("mum", 64))
 
 
 def test_a_floors_memory_follows_a_new_look_whenever_it_was_first_tested(family):

@@ -51,7 +51,7 @@ def test_an_infant_who_was_born_blind_can_still_learn_afterwards(family, precisi
     )
     lives = [grown(scenario, repeat) for repeat in range(3)]
     means = pd.DataFrame(map(last, lives)).mean()
-    assert any(life.brain.embedder.centred for life in lives)
+    assert any(life.brain.embedder.loss.centred for life in lives)
     assert means["", ""] > 3 * means["chance", ""]
 
 

@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.preprocessing import normalize
 
-from models.memory import Memory
-from models.prototypes import Prototypes, cluster
-from models.replay import Replay
-from models.settings import ClusterSettings, MemorySettings, ReplaySettings
+from models.experience import Setup
+from models.hardware import Hardware
+from models.memory.prototypes import Prototypes, cluster
+from models.memory.recognition import Memory
+from models.replay.generative import Replay
+from models.settings import BrainSettings, ClusterSettings, MemorySettings, ReplaySettings
 
 
 def around(axis, spread, count, seed=0):
@@ -82,7 +84,7 @@ def test_the_threshold_comes_from_reunions_and_turns_strangers_away():
     memory = Memory(MemorySettings(hit_rate=0.9))
     memory.store(0, around(0, 0.08, 40))
     assert memory.threshold == np.inf
-    memory.meet_again(np.zeros(400, int), around(0, 0.08, 400, seed=1))
+    memory.note_known_faces(np.zeros(400, int), around(0, 0.08, 400, seed=1))
     familiar = memory.index().distances(around(0, 0.08, 1000, seed=2)) <= memory.threshold
     assert familiar.mean() == pytest.approx(0.9, abs=0.04)
     assert (memory.index().distances(around(5, 0.08, 100)) > memory.threshold).all()
@@ -96,7 +98,9 @@ def test_old_prototypes_make_way_for_new_ones():
 
 
 def test_replay_follows_the_counts_and_spreads_by_sigma():
-    replay = Replay(ReplaySettings(noise=0.5), autoencoder=None)
+    replay = Replay(
+        BrainSettings(replay=ReplaySettings(noise=0.5)), Setup(16, 0, 0, Hardware.find("cpu"))
+    )
     centres = 100 * np.eye(2, 50, dtype=np.float32)
     replay.people[0] = Prototypes(centres, np.float32([2, 0]), np.float32([30, 10]))
     codes = replay.codes(0, 4000, np.random.default_rng(0))

@@ -22,6 +22,8 @@ SHORT += ["probes={reconstruction: {frames: 4}, habituation: {people: 3, frames:
 SHORT += ["probes={views: {people: 3}, preference: {of: {sex: male}, people: 2, frames: 2}}"]
 LIVES = {
     **{mode: [f"brain.learning={mode}"] for mode in ("replay", "naive", "batch", "rehearsal")},
+    "ewc": ["brain.learning=ewc"],
+    "time contrastive": ["brain.embedder.loss=time_contrastive"],
     "untaught": ["brain.labels=encounter", "probes.preference=null"],
     "protocol": ["people=null", "routines=null", "protocol={people: 3, frames: 6}"],
 }

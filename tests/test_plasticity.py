@@ -8,14 +8,14 @@ import torch
 from conftest import born, grown, last
 
 import sim
-from models.networks import early_layers
+from models.networks.layers import early_layers
 from sim.settings.growth import Plasticity
 
 NEWCOMER = ("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 4, until: 6}")
 
 
 def state_of(brain, part):
-    state = brain.state_dict()
+    state = brain.state_dict() | {"embedder": brain.embedder.state_dict()}
     if part == "early_layers":
         layers = list(early_layers(brain.embedder.network, 2))
         moments = [brain.embedder.optimiser.state[w] for own in layers for w in own.parameters()]
@@ -75,9 +75,9 @@ def test_a_frozen_memory_leaves_the_embedder_learning_from_each_days_faces(
         for changed in ([], ["events.hat={at: 7, changes: mum, look: {hat: true}}"])
     )
     before = deepcopy(life.brain.state_dict())
-    after, otherwise = (live(own, 8 - day).brain.state_dict() for own in (life, other))
+    after, _ = (live(own, 8 - day).brain.state_dict() for own in (life, other))
     assert life.brain.embedder.updates == 2 * 8
-    assert not are_equal(after["embedder"]["network"], otherwise["embedder"]["network"])
+    assert not are_equal(*(own.brain.embedder.network.state_dict() for own in (life, other)))
     for part in {"memory", "prototypes", "groups"} & set(before):
         assert are_equal(before[part], after[part])
 

@@ -19,7 +19,7 @@ def test_recognition_is_the_mean_over_people_of_what_the_brain_answers(family):
     assert values["", ""] == pytest.approx(np.mean([values["", name] for name in brain.people]))
     answers = brain.recognise(life.faces.strangers(4, 8).frames)
     assert last(life, "false_alarms")["", ""] == np.mean([name is not None for name in answers])
-    brain.memory.reunions.clear()
+    brain.memory.known_distances.clear()
     for name in brain.people:
         assert values["", name] == brain.recognise(life.faces.test(name, 6)).count(name) / 6
 
@@ -35,7 +35,8 @@ def test_rebuilding_tells_a_stale_memory_from_a_worse_embedder(family):
     life = grown(family())
     before, people = last(life), life.brain.memory.people
     people[0], people[1] = people[1], people[0]
-    life.lab.for_today.clear()
+    life.brain.index = None
+    life.lab.cache.for_today.clear()
     life.probe()
     assert last(life)["", ""] < before["", ""]
     assert last(life)["rebuilt", ""] == before["rebuilt", ""]

@@ -6,8 +6,8 @@ import torch
 from conftest import born, grown, last, picture
 
 import sim
-from models.augment import augment
 from models.hardware import Hardware
+from models.networks.augment import augment
 from sim.faces.appearance import with_spread
 from sim.faces.rendered.head import HeadBuilder
 from sim.faces.stimuli.studio import sitter

@@ -1,6 +1,7 @@
 """Folders that release 0.1.0 made still open whole, and are never mixed with newer runs."""
 
 import json
+import re
 import shutil
 import tarfile
 
@@ -34,7 +35,9 @@ def test_its_tables_open_as_they_were_saved(stored):
     results = sim.open_study(stored / "finished")
     for name in ("results", "encounters", "people", "ties", "events", "runs"):
         saved = pd.read_csv(stored / f"finished/{name}.csv")
-        assert [c for c in getattr(results, name) if not c.endswith(".used")] == list(saved)
+        assert [
+            c for c in getattr(results, name) if not c.endswith((".used", ".description"))
+        ] == list(saved)
         numbers = saved.select_dtypes("number").dropna(axis=1, how="all")
         pd.testing.assert_frame_equal(getattr(results, name)[list(numbers)], numbers)
     assert (results.about["model"], len(results.runs), len(results.results)) == (1, 8, 784)
@@ -58,7 +61,9 @@ def test_plot_redraws_it_and_leaves_its_tables_alone(stored, capsys):
     assert main(["plot", str(folder)]) == 0
     assert "from version 1 of the model" in capsys.readouterr().out
     page = (folder / "report.html").read_text("utf-8")
-    assert "First Faces 0.1.0 (model version 1" in page and "learning rate 0.001 or 0.0005" in page
+    assert "First Faces 0.1.0 (model version 1" in page and re.search(
+        r"In [^:]*no teacher[^:]*: Each night[^:]*rate 0.0005", page
+    )
     assert (folder / "figures/replay.pdf").exists()
     assert contents(folder).items() >= before.items()
     assert json.loads((folder / "run.json").read_bytes())["format"] == 1

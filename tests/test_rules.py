@@ -65,7 +65,8 @@ def holds_a_frame(brain, frames):
 
 
 @pytest.mark.parametrize(
-    ("mode", "keeps"), [("replay", False), ("naive", False), ("batch", True), ("rehearsal", True)]
+    ("mode", "keeps"),
+    [("replay", False), ("naive", False), ("ewc", False), ("batch", True), ("rehearsal", True)],
 )
 @pytest.mark.parametrize("labels", ["identity", "encounter"])
 def test_rule_1_only_batch_and_rehearsal_keep_a_real_frame_overnight(family, mode, keeps, labels):
@@ -79,8 +80,8 @@ def test_rule_1_only_batch_and_rehearsal_keep_a_real_frame_overnight(family, mod
 
 def test_rule_1_no_probe_leaves_a_frame_in_the_brain(family, every_probe):
     life, shown = born(family(*every_probe.values(), "duration=2")), []
-    seen = life.lab.seen
-    life.lab.seen = lambda frames: shown.append(frames[:2]) or seen(frames)
+    seen = life.lab.showing.seen
+    life.lab.showing.seen = lambda frames: shown.append(frames[:2]) or seen(frames)
     life.live_a_day()
     life.live_a_day()
     assert {row[2] for row in life.rows} == set(every_probe)
@@ -105,9 +106,11 @@ def test_rule_2_no_probe_shows_a_frame_from_a_room_that_the_brain_saw(
     rendered.shared_lineup.cache_clear()
     rendered.stills.cache_clear()
     life = grown(family(*schedule, "probes.recognition=null"))
-    learnt, seen, shown = set(rooms.values()), life.lab.seen, []
-    monkeypatch.setattr(life.lab, "seen", lambda frames: shown.extend(frames) or seen(frames))
-    monkeypatch.setattr(life.lab, "about", lambda stimuli, key, make, observer="": make())
+    learnt, seen, shown = set(rooms.values()), life.lab.showing.seen, []
+    monkeypatch.setattr(
+        life.lab.showing, "seen", lambda frames: shown.extend(frames) or seen(frames)
+    )
+    monkeypatch.setattr(life.lab.cache, "about", lambda stimuli, key, make, observer="": make())
     probes = family(
         *schedule, *every_probe.values(), f"probes.preference.of.who={life.lab.met[0]}"
     ).probes
@@ -132,13 +135,13 @@ def test_rule_2_no_probe_pairs_frames_of_one_clip_or_tests_on_a_learnt_one(
         for photo in folder.train + folder.test
     }
     learnt = {(name, p.clip) for name in life.faces.real_names for p in library.folders[name].train}
-    verdict, seen = pairs.verdict, lab.seen
-    for module in ("sim.probes.lab.lab", "sim.probes.matching"):
+    verdict, seen = pairs.verdict, lab.showing.seen
+    for module in ("sim.probes.lab.observers", "sim.probes.matching"):
         monkeypatch.setattr(
             f"{module}.verdict", lambda *own: judged.append(own[1]) or verdict(*own)
         )
-    galleries = [lab.gallery(person) for person in lab.met]
-    monkeypatch.setattr(lab, "seen", lambda frames: shown.append(frames) or seen(frames))
+    galleries = [lab.stimuli.gallery(person) for person in lab.met]
+    monkeypatch.setattr(lab.showing, "seen", lambda frames: shown.append(frames) or seen(frames))
     for probe in family(*every_probe.values()).probes.values():
         lab.run(probe)
     tests = (frames for frames in shown if not any(frames is gallery for gallery in galleries))
@@ -186,6 +189,8 @@ def test_rule_3_no_probe_changes_the_brain(family, probed):
     states = [own.brain.state_dict() for own in (life, grown(family(*plain)))]
     assert states[0].pop("people") == states[1].pop("people")
     for state in states:  # these hold settings too
+        state["embedder"] = state.pop("own")["embedder"][1]
+        state["embedder"]["loss"] = [value for _, value in state["embedder"]["loss"].values()]
         del state["embedder"]["optimiser"]["param_groups"]
         del state["past"]["autoencoder"]["optimiser"]["param_groups"]
     torch.testing.assert_close(*states, rtol=0, atol=0)

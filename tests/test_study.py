@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 import pytest
 import torch
-from conftest import FAMILY, command, copy_of, simulate
+from conftest import FAMILY, command, copy_of, simulate, wait_for
 
 import sim
 from sim.cli import main
@@ -52,13 +52,6 @@ def unbroken(tmp_path_factory):
 
 def same_tables(a, b):
     return all((a / name).read_bytes() == (b / name).read_bytes() for name in TABLES)
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def is_past(out, run, day):

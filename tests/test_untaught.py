@@ -8,17 +8,17 @@ import torch
 from conftest import born, grown
 from sklearn.preprocessing import normalize
 
-from models.grouping import PATIENCE, regroup, spare
-from models.hardware import Hardware
+from models.brain import make_brain
+from models.experience import Night, Track
+from models.identities.grouping import PATIENCE, regroup, tracks_to_forget
 from models.settings import GroupingSettings
-from models.untaught import make_brain
 
 UNTAUGHT = ("brain.labels=encounter", "probes.individuation={frames: 6}", "events=null")
 
 
 def states(brain):
     state = brain.state_dict()
-    return state["embedder"]["network"], state["prototypes"], state["groups"]
+    return brain.embedder.network.state_dict(), state["prototypes"], state["groups"]
 
 
 def assert_same(brain, other):
@@ -31,16 +31,16 @@ def test_true_identities_reach_the_probes_only(family):
     """A brain that is handed bare arrays, far from any world or probe, ends exactly the same."""
     life = born(family(*UNTAUGHT, "duration=12"))
     told, see = [], life.brain.see
-    life.brain.see = lambda person, frames: (told.append(person), see(person, frames))
+    life.brain.see = lambda track: (told.append(track.person), see(track))
     while life.world.running:
         life.live_a_day()
     assert set(told) == {None}
     brain = life.brain
-    alone = make_brain(life.scenario.brain, 24, brain.seed, Hardware.find("cpu"), brain.weights)
+    alone = make_brain(life.scenario.brain, brain.setup)
     for day in range(12):
         for met in (met for met in life.world.encounters if met.day == day):
-            alone.see(None, life.world.infant.frames_of(met).copy())
-        alone.sleep()
+            alone.see(Track(life.world.infant.frames_of(met).copy()))
+        alone.sleep(Night())
     assert_same(brain, alone)
     assert brain.people and not {"mum", "dad", "gran"} & set(brain.people)
 
@@ -62,8 +62,9 @@ def test_it_lives_with_every_kind_of_past_and_resumes_exactly(family, mode):
     assert_same(whole.brain, resumed.brain)
     assert whole.rows == resumed.rows
     assert whole.brain.embedder.updates == 2 * 36
-    if past := whole.brain.past:
-        assert sorted(past.knows()) == sorted(whole.brain.prototypes)
+    if mode != "naive":
+        past = whole.brain.learning
+        assert sorted(past.knows()) == sorted(whole.brain.identities.prototypes)
         assert len(past.knows()) < len(whole.world.encounters)
 
 
@@ -95,9 +96,9 @@ def test_people_merge_and_split_as_their_tracks_come_to_lie():
 
 def test_the_oldest_typical_tracks_are_forgotten_and_so_is_somebody_who_came_to_nothing():
     directions = np.eye(4)[[1, 0, 1, *[0] * 11]]  # the first and third are a rare visitor's
-    assert spare([*range(14)], directions, 6, 14)[:3] == [1, 3, 4]
-    assert spare([*range(14)], directions, 14, 9000) == []
-    assert spare([0, 1, 2], directions[:3], 14, PATIENCE + 3) == [0, 1, 2]
+    assert tracks_to_forget([*range(14)], directions, 6, 14)[:3] == [1, 3, 4]
+    assert tracks_to_forget([*range(14)], directions, 14, 9000) == []
+    assert tracks_to_forget([0, 1, 2], directions[:3], 14, PATIENCE + 3) == [0, 1, 2]
 
 
 def test_recognition_goes_through_a_one_to_one_match(family):
@@ -105,9 +106,10 @@ def test_recognition_goes_through_a_one_to_one_match(family):
     brain, lab, tests = life.brain, life.lab, life.scenario.probes
 
     def with_in_mind(*groups):
-        brain.people, brain.memory.people, lab.for_today = [*map(str, groups)], {}, {}
+        brain.identities.groups, brain.memory.people = [[] for _ in groups], {}
+        brain.index, lab.cache.for_today = None, {}
         for number, names in enumerate(groups):
-            frames = [f for n in names for f in (lab.gallery(n), lab.test(n, 6))]
+            frames = [f for n in names for f in (lab.stimuli.gallery(n), lab.test(n, 6))]
             brain.memory.settings = brain.memory.settings.model_copy(
                 update={"share": 1, "prototypes": 999}
             )

@@ -61,6 +61,8 @@ LIVES = {
         ["brain.replay", "brain.autoencoder"],
     ),
     "untaught": (["brain.labels=encounter", "duration=7"], ["brain"]),
+    "ewc": (["brain.learning=ewc"], ["brain.ewc", "brain.memory.refresh", "brain.replay"]),
+    "time contrastive": (["brain.embedder.loss=time_contrastive"], ["brain.embedder"]),
     "softmax": (["brain.embedder.loss=softmax"], ["brain.embedder"]),
     "untaught softmax": (
         ["brain.labels=encounter", "brain.embedder.loss=softmax"],
@@ -269,12 +271,16 @@ OTHER_VALUES = {
     "views.path": ["PLACE/views"],
     "features.path": ["PLACE/edits"],
     "design": ["core"],
+    "loss": ["softmax", "arcface"],
+    "learning": ["naive", "batch"],
+    "ewc.strength": [1e9],
+    "temperature": [1],
     "memory.distance": ["cosine"],
     "matching.people": [6],
 }
 # These are labels, or choose what is written, or have tests of their own in other files.
 NOT_TRIED = {
-    *("place", "trials", "show_photos"),
+    *("place", "trials", "show_photos", "save_brains"),
     *("type", "agent", "threads", "precision", "fixed", "path", "reference.backbone"),
     "reference.size",
 }
@@ -322,7 +328,10 @@ def place(tmp_path_factory):
     for seed in (0, 1):
         variant = read_study(place / "life.yaml", [f"seed={seed}"]).variants[0]
         brain = Life(variant, 0, Hardware.find("cpu")).brain
-        torch.save(for_looking(brain.state_dict(), brain.settings, 16), place / f"brain {seed}.pt")
+        torch.save(
+            for_looking(brain.state_dict(), brain.brain_settings, brain.setup),
+            place / f"brain {seed}.pt",
+        )
     return place
 
 
@@ -473,7 +482,7 @@ def test_the_bundled_arms_are_what_they_are_named():
 @pytest.mark.parametrize(
     ("overrides", "words"),
     [
-        (["arms={replay: {}, other: {seed: 1}}", "brain.learning=batch"], "arms.replay: .*: batch"),
+        (["arms={replay: {}, other: {seed: 1}}", "brain.learning=batch"], "arms.replay: .*`batch`"),
         (["arms={a: {}, b: {brain.learning: naive}}", "brain.learning=naive"], "'a' and 'b' would"),
         (["sweep.routines.home.place=[attic, shed]"], "'attic' and 'shed' would give the same"),
         (["sweep.brain.embedder.dimensions=[4, 8]"], "4 and 8 would give the same"),

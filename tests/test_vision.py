@@ -74,7 +74,7 @@ def test_sight_returns_at_once_or_gradually(family):
 def test_the_brain_gets_only_what_the_eyes_leave(family):
     def detail(*overrides):
         life = grown(family("brain.learning=batch", "duration=2", "events=null", *overrides))
-        return abs(np.diff(life.brain.past.frames[0][:8].numpy().astype(int), axis=1)).mean()
+        return abs(np.diff(life.brain.learning.frames[0][:8].numpy().astype(int), axis=1)).mean()
 
     assert detail("events.dark={at: 0, deprivation: {}}") < 0.3 * detail("vision.acuity=growing")
     assert detail("vision.acuity=growing") < 0.7 * detail()
@@ -105,7 +105,7 @@ def test_a_look_changes_on_its_day_in_life_and_in_tests(family):
     assert changed == [("dad", day) for day in range(3, 8)]
     assert not np.array_equal(bearded.lab.test("dad", 6), same.lab.test("dad", 6))
     shave = bearded.scenario.probes["old"].look
-    bearded.lab.look = shave
+    bearded.lab.showing.look = shave
     assert np.array_equal(bearded.lab.test("dad", 6), same.lab.test("dad", 6))
     assert last(same, "old") == last(same)
     assert not lived(family(change, "duration=9")).people["dad"].look.given

@@ -10,8 +10,10 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from models.registry import BUNDLED, is_users
+from models.settings import NameOf
 from sim.probes import PROBES, Probe
-from sim.scenario.keys import fields_of, model_in
+from sim.scenario.keys import PARTS, fields_of, model_in
 from sim.scenario.sampling import Source
 from sim.scenario.schema import Scenario
 from sim.settings.looks import Look, Viewing
@@ -47,6 +49,9 @@ def parts(annotation: Any) -> Iterator[Any]:
 def choices(field: FieldInfo) -> list[str]:
     if get_origin(field.annotation) is dict:
         return []
+    for rule in field.metadata:
+        if isinstance(check := getattr(rule, "func", None), NameOf):
+            return list(BUNDLED.get(check.kind, ()))
     return [c for p in parts(field.annotation) if get_origin(p) is Literal for c in get_args(p)]
 
 
@@ -112,7 +117,7 @@ def sections(model: type[BaseModel], above: str) -> Iterator[str]:
 
 
 def built_in_probes() -> dict[str, type[Probe]]:
-    return {kind: p for kind, p in sorted(PROBES.items()) if p.__module__.startswith("sim.")}
+    return {kind: p for kind, p in sorted(PROBES.items()) if not is_users(p)}
 
 
 def reference() -> str:
@@ -128,7 +133,9 @@ def json_schema() -> str:
     def refer(model: type[BaseModel]) -> dict[str, Any]:
         if model.__name__ not in definitions:
             keys = {name: setting(field) for name, field in fields_of(model).items()}
-            definitions[model.__name__] = {"properties": keys, "additionalProperties": False}
+            # A user's own loss or brain may have a section here, under a name of its own.
+            others = {"type": "object"} if issubclass(model, tuple(PARTS)) else False
+            definitions[model.__name__] = {"properties": keys, "additionalProperties": others}
         return {"$ref": f"#/definitions/{model.__name__}"}
 
     def setting(field: FieldInfo) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, PlainValidator, model_validator
 
+from models.registry import REGISTRY, is_users, register
 from models.settings import Settings
 from sim.errors import suggest
 from sim.probes.lab.rows import Row
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from models.arrays import Frames
     from sim.probes.lab.lab import Lab
 
-PROBES: dict[str, type["Probe"]] = {}
+PROBES: dict[str, type["Probe"]] = REGISTRY["probe"]
 FLOORS = ("chance", "pixels", "untrained")
 READABLE = ("memory", "threshold", "reference")  # what a probe may use besides embeddings
 HUMAN = "human"  # the condition of a published value, beside the floors
@@ -68,7 +69,7 @@ class Probe(Settings):
 
     @property
     def is_built_in(self) -> bool:
-        return type(self).__module__.startswith("sim.")
+        return not is_users(type(self))
 
     @property
     def kinds(self) -> list[Kind]:
@@ -78,7 +79,7 @@ class Probe(Settings):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         if not (kind := cls.model_fields["type"]).is_required():
-            PROBES[kind.default] = cls
+            register("probe", kind.default, cls)
 
     def measure(self, lab: "Lab") -> Iterable[Row]:
         raise NotImplementedError

@@ -26,15 +26,19 @@ class FalseAlarms(OfStrangers):
     """Test frames of each known person for the hit rate, as for `recognition`."""
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        from models.memory import is_within  # it needs torch, which checking a scenario does not
+        from models.memory.recognition import (
+            is_within,  # it needs torch, which checking a scenario does not
+        )
 
         if not lab.met:
             return
         strangers, shown = self.lineup(lab).frames, self.lineup(lab).shown
         tests = [lab.test(person, self.known_frames) for person in lab.met]
-        threshold, hits = lab.brain.memory.threshold, 1.0
+        threshold, hits = lab.brain.threshold, 1.0
         for observer in lab.observers:
-            known = np.hstack([lab.distances(frames, observer).min(axis=1) for frames in tests])
+            known = np.hstack(
+                [lab.memories.distances(frames, observer).min(axis=1) for frames in tests]
+            )
             if observer:
                 # False alarms compare only at equal hits, so each floor is given the brain's.
                 threshold = np.quantile(known, hits) if hits < 1 else np.inf
@@ -44,6 +48,6 @@ class FalseAlarms(OfStrangers):
                     row := Row.of(is_within(known, threshold), "hits", shown=friends, score=known)
                 )
                 hits = float(row.value)
-            nearest = lab.distances(strangers, observer).min(axis=1)
+            nearest = lab.memories.distances(strangers, observer).min(axis=1)
             yield Row.of(is_within(nearest, threshold), observer, shown=shown, score=nearest)
         yield Row(hits, len(strangers), "chance")

@@ -33,7 +33,7 @@ class Habituation(OfStrangers):
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
         lineup = self.lineup(lab, meeting=1)
-        lineup = lab.inverted(lineup) if self.inverted else lineup
+        lineup = lab.stimuli.inverted(lineup) if self.inverted else lineup
         people, first = lineup.people, lineup.first_sittings
         for observer in lab.observers:
             embeddings = lab.embed(lineup.frames, observer)

@@ -29,7 +29,9 @@ class Individuation(Probe):
         tests = [lab.test(person, self.frames) for person in met]
         truth = np.repeat(met, [len(frames) for frames in tests])
         for observer in lab.observers:
-            names = np.hstack([lab.distances(frames, observer).argmin(axis=1) for frames in tests])
+            names = np.hstack(
+                [lab.memories.distances(frames, observer).argmin(axis=1) for frames in tests]
+            )
             score = adjusted_rand_score(truth, names)
             yield Row(score, len(truth), observer, trials={"shown": truth, "value": names})
         yield Row(0, len(truth), "chance")

@@ -19,7 +19,7 @@ class Inversion(OfStrangers):
     type: str = "inversion"
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        lineups = {"upright": self.lineup(lab), "inverted": lab.inverted(self.lineup(lab))}
+        lineups = {"upright": self.lineup(lab), "inverted": lab.stimuli.inverted(self.lineup(lab))}
         for observer in lab.observers:
             upright, inverted = (lab.verify(lineup, observer) for lineup in lineups.values())
             n = upright.pairs

@@ -44,7 +44,7 @@ class Lfw(Probe):
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
         key = (self.type, self.path, self.pairs, self.mirror)
-        lfw = lab.once(key, partial(self.read, lab.world.scenario.faces.size))
+        lfw = lab.cache.once(key, partial(self.read, lab.world.scenario.faces.size))
         diet = {spelling(name) for name in lab.faces.real_names}
         known = np.array([spelling(person) in diet for person in lfw.people])
         kept = ~known[lfw.pairs].any(axis=1)
@@ -54,7 +54,7 @@ class Lfw(Probe):
         names = np.array([as_text(person) for person in lfw.people])[lfw.pairs[kept].T]
         for observer, embed in lab.observers.items():
             judge = partial(self.similarities, lab, embed, lfw.frames, lfw.pairs[kept])
-            scores = lab.once((key, "scores"), judge, observer)
+            scores = lab.cache.once((key, "scores"), judge, observer)
             accuracy, _, area = best_threshold(scores, same)
             yield Row(accuracy, n, observer, trials=partial(judged_pairs, scores, same, *names))
             yield Row(cross_validated(scores, same, folds), n, condition("ten_fold", observer))

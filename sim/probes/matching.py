@@ -26,7 +26,7 @@ class Matching(OfStrangers):
     type: str = "matching"
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        lineups = lab.familiar_and_not(self.people, self.frames, self.kind)
+        lineups = lab.stimuli.familiar_and_not(self.people, self.frames, self.kind)
         if "familiar" not in lineups:
             return
         # The best threshold flatters a small set more than a large one, so all sets are as large.
@@ -36,7 +36,7 @@ class Matching(OfStrangers):
             for name in ("familiar", "unfamiliar"):
                 lineup = lineups[name]
                 likeness, embeddings = (
-                    f(lineup.frames, observer) for f in (lab.likeness, lab.embed)
+                    f(lineup.frames, observer) for f in (lab.memories.likeness, lab.embed)
                 )
                 sets = in_sets(likeness, lineup, size)
                 scores[name], n = accuracy(sets)

@@ -32,7 +32,9 @@ class OneEncounter(OfStrangers):
         for observer in lab.observers:
             embeddings, answers = lab.embed(lineup.frames, observer), people.copy()
             for members, test in zip(sets, tests, strict=True):
-                memory = lab.memory_of(embeddings[met & (people == person)] for person in members)
+                memory = lab.memories.new(
+                    embeddings[met & (people == person)] for person in members
+                )
                 answers[test] = members[memory.distances(embeddings[test]).argmin(axis=1)]
             shown, other = lineup.shown[~met], replace(lineup, people=answers).shown[~met]
             yield Row.of(shown == other, observer, shown=shown, other=other)

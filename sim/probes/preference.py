@@ -65,12 +65,13 @@ class Preference(Probe):
         lineup = lab.strangers(self.people, self.frames, side.kind)
         shown = lineup.shown
         return {
-            name: lab.about(lineup, name, partial(np.compress, shown == name, lineup.frames, 0))
+            name: lab.cache.about(
+                lineup, name, partial(np.compress, shown == name, lineup.frames, 0)
+            )
             for name in dict.fromkeys(shown)
         }
 
     def familiarity(self, lab: "Lab", frames: "Frames", observer: str) -> np.ndarray:
         """Each face's likeness to everyone in memory, weighted by how much they were seen."""
-        memory = lab.memory(observer)._replace(sigmas=1)
-        likeness = np.exp(-self.gain * memory.distances(lab.embed(frames, observer)))
-        return likeness @ lab.exposure(observer) + 1e-12
+        likeness = np.exp(-self.gain * lab.memories.distances(frames, observer, in_sigmas=False))
+        return likeness @ lab.memories.exposure(observer) + 1e-12

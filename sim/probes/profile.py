@@ -18,7 +18,8 @@ from sim.settings.units import AnyCase, as_text, spelling
 from sim.streams import Stream
 
 if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab, Observer
+    from sim.probes.lab.lab import Lab
+    from sim.probes.lab.observers import Observer
     from sim.settings.faces import Faces
 
 FEWEST = 3  # people
@@ -78,10 +79,10 @@ class Profile(Probe):
         return sitters
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        sitters = lab.once(repr(self), partial(self.sitters, lab))
+        sitters = lab.cache.once(repr(self), partial(self.sitters, lab))
         observers = lab.observers | lab.references | {"pixels": raw_pixels}
         found = {
-            name: lab.once(
+            name: lab.cache.once(
                 (repr(self), "distances"), partial(self.distances, sitters, lab, see), name
             )
             for name, see in observers.items()
@@ -133,7 +134,7 @@ class Profile(Probe):
     def pictures(self, lab: "Lab") -> Frames | None:
         if self.path and not lab.world.scenario.faces.show_photos:
             return None
-        first, *_, last = lab.once(repr(self), partial(self.sitters, lab))
+        first, *_, last = lab.cache.once(repr(self), partial(self.sitters, lab))
         own = [pictures[0] for pictures in first.pictures.values()]
         return np.array([first.reference, *own, last.reference])
 

@@ -33,7 +33,9 @@ class Recognition(Probe):
         tests = {n: lab.test(p, self.frames) for n, p in enumerate(known) if p in people}
         total = sum(map(len, tests.values()))
         for observer in lab.observers:
-            distances = [(number, lab.distances(f, observer)) for number, f in tests.items()]
+            distances = [
+                (number, lab.memories.distances(f, observer)) for number, f in tests.items()
+            ]
             rows = by_person(observer, people, [named(*each) for each in distances])
             yield next(rows)
             for row, (number, own) in zip(rows, distances, strict=True):
@@ -41,7 +43,7 @@ class Recognition(Probe):
             if len(known) > 1:
                 choices = [chosen(*each) for each in distances]
                 yield from by_person(condition("two_way", observer), people, choices)
-        rebuilt = [named(n, lab.distances(f, "", rebuilt=True)) for n, f in tests.items()]
+        rebuilt = [named(n, lab.memories.distances(f, "", rebuilt=True)) for n, f in tests.items()]
         yield from by_person("rebuilt", people, rebuilt)
         yield Row(1 / len(known), total, "chance")
         if len(known) > 1:

@@ -23,11 +23,9 @@ class Reconstruction(Probe):
     """Test frames of each known person, as for `recognition`."""
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        if lab.brain.settings.learning != "replay" or not lab.met:
-            return
         errors = []
-        for person in lab.met:
+        for person in lab.met if lab.brain.can_reconstruct else ():
             frames = lab.seen(lab.test(person, self.frames))
             difference = (frames.astype(np.float32) - lab.brain.reconstruct(frames)) / 255
             errors.append(np.square(difference).mean(axis=(1, 2, 3)))
-        yield from by_person("", lab.met, errors)
+        yield from by_person("", lab.met, errors) if errors else ()

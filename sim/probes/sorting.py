@@ -31,12 +31,12 @@ class Sorting(OfStrangers):
     """Photos of each, from different sittings; fewer if the people in `faces.photos` have fewer."""
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        lineups = lab.familiar_and_not(self.people, self.frames, self.kind)
+        lineups = lab.stimuli.familiar_and_not(self.people, self.frames, self.kind)
         lineups = {"": lineups.pop("unfamiliar")} | lineups
         for observer in lab.observers:
             criterion = lab.verify(lab.strangers(*CRITERION, self.kind), observer).threshold
             for name, lineup in lineups.items():
-                likeness, people = lab.likeness(lineup.frames, observer), lineup.people
+                likeness, people = lab.memories.likeness(lineup.frames, observer), lineup.people
                 packs = lineup.sets(2)
                 sorts = [sort(likeness[p][:, p], people[p], criterion) for p in packs]
                 piles, mixed = np.transpose(sorts)

@@ -35,7 +35,7 @@ class Spacing(Probe):
 
     def stimuli(self, lab: "Lab") -> Frames:
         faces = lab.world.scenario.faces.model_dump_json()
-        return lab.once(
+        return lab.cache.once(
             repr(self), partial(render, self.people, faces, lab.world.face_stream.at(self.type))
         )
 

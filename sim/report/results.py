@@ -11,9 +11,10 @@ import pandas as pd
 from sim.files import Busy, locked, write_text
 from sim.results.about import Damaged, read_about
 from sim.results.checkpoints import reached
+from sim.results.migrations import runs_of_format_1
 from sim.results.runs import RESULT, clear_leftovers, runs_with
 from sim.results.stored import StoredResults
-from sim.results.tables import are_current, as_csv, read_tables, with_settings_used, write_tables
+from sim.results.tables import are_current, as_csv, read_tables, write_tables
 from sim.settings.units import as_list
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Unfinished(Results):
         lines = [f"{run.variant}, repeat {run.repeat}, had reached day {run.days}." for run in runs]
         return "\n".join(lines) or "No unfinished run has a checkpoint."
 
-    def open_brain(self, run: pd.Series) -> "TrainedBrain":
+    def last_brain(self, run: pd.Series) -> "TrainedBrain":
         from sim.results.brain import brain_at_checkpoint
 
         return brain_at_checkpoint(self.folder, self.folder / run["folder"], self.about["study"])
@@ -67,7 +68,7 @@ def open_study(folder: str | Path) -> Results:
     """A study's results. Of one that is stopped or still running, those that are finished."""
     tables, about = read_tables(Path(folder), read_about(Path(folder)))
     if about["format"] == 1:
-        tables["runs"] = with_settings_used(tables["runs"])
+        tables["runs"] = runs_of_format_1(tables["runs"])
     return Results(Path(folder), about, **tables)
 
 

@@ -1,4 +1,4 @@
-"""A run's last brain, for a user's own images."""
+"""A run's saved brain, for a user's own images."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -7,13 +7,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import torch
 from PIL import Image
+from pydantic import ValidationError
+from scipy.spatial.distance import pdist, squareform
+from torch import Tensor, nn
+from torch.nn import functional
 
+from models.experience import Setup
 from models.hardware import Hardware
-from models.memory import Memory, is_within
-from models.settings import MemorySettings
-from models.trained import TrainedEmbedder, for_looking, read
-from sim.errors import UserError
+from models.memory.recognition import is_within
+from models.networks.layers import named_layers
+from models.trained import for_looking, open_brain, read
+from sim.errors import UserError, suggest
 from sim.faces.photos.images import (
     BrokenPicture,
     NotAPicture,
@@ -25,9 +31,10 @@ from sim.faces.photos.images import (
 from sim.files import is_whole_archive
 from sim.results.about import Damaged
 from sim.results.checkpoints import read_checkpoint
-from sim.results.runs import BRAIN, CHECKPOINT, RESULT, place_of
+from sim.results.runs import CHECKPOINT, RESULT, place_of
 from sim.scenario.loading import read_study
 from sim.settings.units import as_text
+from sim.world.sight import CLEAR, Sight, sight_at
 
 Picture = str | Path | Image.Image | np.ndarray
 Pictures = Picture | Iterable[Picture]
@@ -38,58 +45,97 @@ AT_ONCE = 512
 class TrainedBrain:
     """It takes a file, a folder, a Pillow image or a uint8 array, or a list of them.
 
-    Faces should be aligned crops, as `prepare` makes them. They are seen with clear sight.
+    Faces should be aligned crops, as `prepare` makes them. With `vision="present"` they are seen
+    with the sight of the brain's age, from `distance` metres, and otherwise with clear sight.
     """
 
     def __init__(self, file: Path, saved: dict[str, Any], precision: str) -> None:
         """It runs in the precision that it was trained in, where this processor has that."""
         hardware = Hardware.find("cpu", "float32" if precision == "float32" else None)
         try:
-            self.embedder = TrainedEmbedder.of_run(saved, hardware)
+            self.brain = open_brain(saved, hardware)
+        except ValidationError as error:
+            raise UserError(
+                f"{file}: {error.errors()[0]['msg'].removeprefix('Value error, ')}."
+            ) from None
         except ValueError as error:
             raise UserError(f"{file}: {error}") from None
-        self.people: list[str] = saved["people"]
-        self.memory = Memory(MemorySettings.model_validate(saved["memory_settings"]))
-        self.memory.load_state_dict(saved["memory"])
+        self.size, self.people = saved["size"], self.brain.people
+        self.sight = Sight(*saved["sight"]) if "sight" in saved else None
+        networks = (own for own in vars(self.brain).values() if isinstance(own, nn.Module))
+        network = getattr(self.brain, "body", next(networks, None))
+        self.modules = {} if network is None else named_layers(network)
 
-    def embed(self, images: Pictures) -> pd.DataFrame:
+    @property
+    def layers(self) -> list[str]:
+        """The network's steps, from the image to the embedding."""
+        return [*self.modules, "embedding"]
+
+    def embed(
+        self,
+        images: Pictures,
+        layer: str = "embedding",
+        vision: str = "clear",
+        distance: float = 0.5,
+    ) -> pd.DataFrame:
         """A unit-length row for each image."""
-        named, size = pictures_in(images), self.embedder.size
-        frames = ((name, np.asarray(central_square(picture, size))) for name, picture in named)
+        if layer not in self.layers:
+            raise UserError(f"There is no layer '{layer}'. {suggest(layer, self.layers)}")
+        sight, named = self.sight_for(vision), pictures_in(images)
+        frames = ((name, np.asarray(central_square(picture, self.size))) for name, picture in named)
         names, parts = [], []
         while batch := list(islice(frames, AT_ONCE)):
             names += [name for name, _ in batch]
-            parts.append(self.embedder.embed(np.array([frame for _, frame in batch])))
+            parts.append(self.at_layer(layer, sight.see(np.array([f for _, f in batch]), distance)))
         if not names:
             raise UserError("There are no pictures in what was given.")
         index = [as_text(name) or number for number, name in enumerate(names)]
         return pd.DataFrame(np.vstack(parts), pd.Index(index, name="image"))
 
-    def distances(self, images: Pictures) -> pd.DataFrame:
-        """The Euclidean distance between each two images' embeddings, from 0 to 2."""
-        from scipy.spatial.distance import pdist, squareform
+    def sight_for(self, vision: str) -> Sight:
+        if vision not in ("clear", "present"):
+            raise UserError(f"`vision` is 'clear' or 'present', and not {vision!r}.")
+        if not (sight := CLEAR if vision == "clear" else self.sight):
+            raise UserError("This brain was saved without the sight of its age.")
+        return sight
 
-        embeddings = self.embed(images)
+    def at_layer(self, layer: str, frames: np.ndarray) -> np.ndarray:
+        if layer == "embedding":
+            return self.brain.embed(frames)
+        outputs: list[Tensor] = []  # copies, as the next step may work in place
+        hook = self.modules[layer].register_forward_hook(
+            lambda *step: outputs.append(step[2].flatten(1).to(torch.float32, copy=True))
+        )
+        with hook:
+            self.brain.embed(frames)
+        if sum(map(len, outputs)) != len(frames):
+            raise UserError(f"The network does not use '{layer}' just once for each image.")
+        return functional.normalize(torch.cat(outputs)).numpy()
+
+    def distances(self, images: Pictures, **how: Any) -> pd.DataFrame:
+        """The Euclidean distance between each two images' rows of `embed`, from 0 to 2."""
+        embeddings = self.embed(images, **how)
         names = embeddings.index
         return pd.DataFrame(squareform(pdist(embeddings)), names, names.rename(None))
 
-    def recognise(self, images: Pictures) -> pd.DataFrame:
+    def recognise(
+        self, images: Pictures, vision: str = "clear", distance: float = 0.5
+    ) -> pd.DataFrame:
         """The nearest `person` in memory, their `distance`, and whether the face is `familiar`."""
         if not self.people:
             raise UserError("This infant knows nobody.")
-        embeddings = self.embed(images)
-        distances = self.memory.index(range(len(self.people))).distances(embeddings.to_numpy())
+        embeddings = self.embed(images, vision=vision, distance=distance)
+        distances = self.brain.distances(embeddings.to_numpy())
         nearest = distances.min(axis=1)
         answers = {
             "person": np.array(self.people)[distances.argmin(axis=1)],
             "distance": nearest,
-            "familiar": is_within(nearest, self.memory.threshold),
+            "familiar": is_within(nearest, self.brain.threshold),
         }
         return pd.DataFrame(answers, embeddings.index)
 
 
-def last_brain(folder: Path, precision: str) -> TrainedBrain:
-    file = folder / BRAIN
+def saved_brain(file: Path, precision: str) -> TrainedBrain:
     if not file.exists() or not is_whole_archive(file):
         raise Damaged(
             f"{file}: this file is missing or damaged. To remake it, delete {RESULT} beside it "
@@ -102,7 +148,10 @@ def brain_at_checkpoint(root: Path, folder: Path, study: str) -> TrainedBrain:
     """A checkpoint has no settings, so they come from the study's scenario.yaml."""
     saved, (number, repeat) = read_checkpoint(folder / CHECKPOINT, study), place_of(folder)
     scenario = read_study(root / "scenario.yaml").variants_in(repeat)[number].scenario
-    brain = for_looking(saved["life"]["brain"], scenario.brain.in_use(), scenario.faces.size)
+    setup = Setup(scenario.faces.size, 0, scenario.stream(repeat, "weights").at("brain").seed, None)
+    day = saved["life"].get("world", saved["life"])["day"]
+    brain = for_looking(saved["life"]["brain"], scenario.brain, setup)
+    brain["sight"] = sight_at(scenario, day, day - 1)
     return TrainedBrain(folder / CHECKPOINT, brain, saved["machines"][-1]["precision"])
 
 

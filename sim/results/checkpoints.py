@@ -42,7 +42,11 @@ def reached(root: Path, about: dict[str, Any]) -> Tables:
     for folder, saved in checkpoints(root, about):
         life = saved["life"]
         rows = [dict(zip(COLUMNS["results"][2:], row, strict=True)) for row in life["rows"]]
-        run = {"days": life["day"], "folder": folder.relative_to(root).as_posix()}
+        run = {
+            "days": life.get("world", life)["day"],
+            "folder": folder.relative_to(root).as_posix(),
+        }
+        run["precision"] = saved["machines"][-1]["precision"]
         for name, own in (("results", rows), ("runs", [run])):
             parts[name] += [with_keys(own, saved)] if own else []
     return {name: parse(text, about) for name, text in as_texts(parts, about).items()}

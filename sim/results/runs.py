@@ -12,8 +12,12 @@ from sim.files import checksum, discard
 from sim.results.about import Damaged, model_of
 
 RESULT, CHECKPOINT, NIGHT, PROGRESS = "result.json", "checkpoint.pt", "night.pt", "progress"
-BRAIN, FACES = "brain.pt", "faces.npz"  # a user may delete these two, for room or for privacy
+BRAIN, FACES = "brain.pt", "faces.npz"  # a user may delete such files, for room or for privacy
 REMAKE = "Run the study again to remake it, or delete it to read the rest."
+
+
+def brain_file(day: int) -> str:
+    return f"brain-{day:05}.pt"
 
 
 def run_folder(root: Path, number: int, arm: str, repeat: int) -> Path:
@@ -75,7 +79,7 @@ def check_files(folder: Path, checksums: dict[str, str]) -> None:
     """Raises Damaged if any is not as the run wrote it."""
     for name, expected in checksums.items():
         found = checksum(folder / name)
-        if found != expected and (found or name not in (BRAIN, FACES)):
+        if found != expected and (found or not name.startswith(("brain", FACES))):
             problem = f"{folder / name}: this file is missing, damaged or changed."
             raise Damaged(problem, "Run the study again to remake it.")
 

@@ -12,9 +12,9 @@ import pandas as pd
 from sim.errors import UserError, check_arms, listing, suggest
 from sim.files import is_whole_archive
 from sim.results.about import Damaged
-from sim.results.runs import FACES, REMAKE
+from sim.results.runs import BRAIN, FACES, REMAKE, brain_file
 from sim.results.tables import COLUMNS
-from sim.settings.units import as_list
+from sim.settings.units import as_list, exact_days, whole_days
 
 if TYPE_CHECKING:
     from sim.results.brain import TrainedBrain
@@ -34,9 +34,16 @@ class StoredResults:
     runs: pd.DataFrame
 
     def brain(
-        self, arm: str | None = None, repeat: int = 0, where: dict | None = None
+        self,
+        arm: str | None = None,
+        repeat: int = 0,
+        where: dict | None = None,
+        age: str | int | None = None,
     ) -> "TrainedBrain":
-        """One run's brain on its last day. `where` gives swept values, as in runs.csv."""
+        """One run's brain, on its last day or at an age in `save_brains`.
+
+        `where` gives swept values, as in runs.csv.
+        """
         runs = self.runs
         for key, value in {"arm": arm, "repeat": repeat, **(where or {})}.items():
             if key not in runs:
@@ -48,12 +55,27 @@ class StoredResults:
         if len(runs) > 1:
             choices = listing(self.labelled(runs)["variant"])
             raise UserError(f"Say which run, with `arm` and `where`. There are: {choices}.")
-        return self.open_brain(runs.iloc[0])
+        run = runs.iloc[0]
+        try:
+            day = run["days"] if age is None else whole_days(exact_days(age))
+        except ValueError as error:
+            raise UserError(f"{error}.") from None
+        if day == run["days"]:
+            return self.last_brain(run)
+        if not (file := self.folder / run["folder"] / brain_file(day)).exists():
+            days = [int(own.stem[6:]) for own in sorted(file.parent.glob("brain-?????.pt"))]
+            raise UserError(
+                f"No brain was kept on day {day}, only on {listing([*days, run['days']])}. "
+                "`save_brains` chooses the ages."
+            )
+        from sim.results.brain import saved_brain
 
-    def open_brain(self, run: pd.Series) -> "TrainedBrain":
-        from sim.results.brain import last_brain
+        return saved_brain(file, run["precision"])
 
-        return last_brain(self.folder / run["folder"], run["precision"])
+    def last_brain(self, run: pd.Series) -> "TrainedBrain":
+        from sim.results.brain import saved_brain
+
+        return saved_brain(self.folder / run["folder"] / BRAIN, run["precision"])
 
     def only(self, arms: Sequence[str]) -> Self:
         """The results of some arms; of all, if none is named."""

@@ -128,16 +128,6 @@ def without_results(files: dict[str, Path], about: dict[str, Any]) -> Tables:
     return tables
 
 
-def with_settings_used(runs: pd.DataFrame) -> pd.DataFrame:
-    """Format 1 gave an untaught brain a taught one's settings. This adds those that it used."""
-    if "brain.labels" not in runs or not (untaught := runs["brain.labels"] == "encounter").any():
-        return runs
-    used = {key: runs[f"brain.grouping.{key}"] for key in ("scale", "margin", "local_contrast")}
-    used["learning_rate"] = runs["brain.embedder.learning_rate"] * runs["brain.grouping.caution"]
-    columns = {f"brain.embedder.{key}": values for key, values in used.items()}
-    return runs.assign(**{f"{k}.used": runs[k].mask(untaught, own) for k, own in columns.items()})
-
-
 def write_tables(root: Path) -> list[str]:
     """Bring the CSV files up to date, in a folder that is locked. Returns notes for the user."""
     about = read_about(root)

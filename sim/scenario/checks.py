@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 import networkx as nx
 
+from models.networks.backbones import cost_of
 from sim.errors import listing, suggest
 from sim.faces.kinship import family_tree
 from sim.scenario.reading import Key
@@ -51,7 +52,9 @@ def mistakes(scenario: Scenario) -> Iterator[Finding]:
     if scenario.brain.autoencoder.code == "flat" and scenario.faces.size % 32:
         yield ("faces", "size"), "with a flat autoencoder code this must be a multiple of 32"
     embedder = scenario.brain.embedder
-    least = {"compact": 8, "vgg16": 32}.get(embedder.backbone, 0)
+    if embedder.batch % 2 and embedder.loss == "time_contrastive":
+        yield ("brain", "embedder", "batch"), "this loss takes frames in pairs. Make it even"
+    least = cost_of(embedder.backbone).least_side
     if round(embedder.crop * scenario.faces.size) < least:
         yield ("faces", "size"), f"{embedder.backbone} needs {least} pixels, after any `crop`"
 
@@ -198,5 +201,6 @@ def too_late(scenario: Scenario) -> Iterator[Finding]:
         starts.append((("schedule", "file"), max(s.day for s in scenario.schedule.sightings)))
     late = [(key, day) for key, day in starts if day >= end]
     late += [(("probes", n, "at"), d) for n, p in scenario.probes.items() for d in p.at if d > end]
+    late += [(("save_brains",), day) for day in scenario.save_brains if day > end]
     for key, day in late:
         yield key, f"day {day} comes after the life's {end} days are over"

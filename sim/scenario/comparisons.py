@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
-from models.settings import BrainSettings
+from models.registry import names
 from sim.errors import UserError, listing
 from sim.scenario.bundled import bundled
 from sim.scenario.expansion import Study, Variant
@@ -18,7 +18,6 @@ from sim.scenario.presets import PRESETS
 from sim.scenario.reading import Document, Key, Origin
 from sim.scenario.unused import UNTESTED, PhotoFacts, has_plugins, is_always_sharp, unused
 
-MODES = get_args(BrainSettings.model_fields["learning"].annotation)
 OVERRIDDEN = "an arm or the sweep sets it again"
 SHARED, SAMPLE, ARM = -2, -1, 0  # the order in which layers apply; the sweep's lines follow
 
@@ -59,7 +58,7 @@ class Cell:
     def effect(self) -> str:
         """The same for two variants that must give the same numbers."""
         scenario = self.variant.scenario
-        idle: set[Key] = {*self.unused, ("faces", "show_photos")}
+        idle: set[Key] = {*self.unused, ("faces", "show_photos"), ("save_brains",)}
         is_clear = is_always_sharp(scenario) and scenario.vision.colour == "full"
         for name, probe in scenario.probes.items():
             idle.add(("probes", name, "trials"))
@@ -192,11 +191,11 @@ def is_users_own(file: Path, shared: Document) -> bool:
 
 def misnamed_arms(study: Study, cells: list[Cell]) -> Iterator[str]:
     for cell in cells:
-        arm, mode = cell.variant.arm, cell.variant.scenario.brain.learning
-        if arm.casefold() in MODES and arm.casefold() != mode:
+        arm, mode = cell.variant.arm, cell.variant.scenario.brain.way_of_learning
+        if arm.casefold() in names("learning") and arm.casefold() != mode.casefold():
             yield (
-                f"{study.layers.arms[arm].origin(())}: arms.{arm}: this arm would run with "
-                f"`brain.learning: {mode}`. Set its own `brain.learning`, or rename it."
+                f"{study.layers.arms[arm].origin(())}: arms.{arm}: this arm would learn by "
+                f"`{mode}`. Set its own `brain.learning`, or rename it."
             )
 
 

@@ -1,11 +1,11 @@
 """A rough guess at how long a study takes. The rates are those of docs/speed.md."""
 
+from models.networks.backbones import cost_of
 from sim.scenario.expansion import Study
 from sim.scenario.schema import Scenario
 
 # On one core, at 48 pixels.
 TRAINED, RENDERED = 3400, 2000  # frames a second
-BACKBONES = {"compact": 1, "resnet18": 10, "vgg16": 60}
 REPLAY_NIGHT, PROBE, TEST, START = 0.045, 1.5, 0.1, 8  # seconds
 
 
@@ -28,9 +28,9 @@ def core_seconds(scenario: Scenario) -> float:
     frames = frames_seen(scenario)
     night = frames if scenario.protocol else frames / scenario.days
     trained = scenario.days * (embedder.epochs * night or embedder.updates * embedder.batch)
-    weight = BACKBONES.get(embedder.backbone, 1) * (1 + 0.8 * embedder.roughen)
+    weight = cost_of(embedder.backbone).time * (1 + 0.8 * embedder.roughen)
     seconds = area * trained * weight / TRAINED
-    if scenario.brain.learning == "replay":
+    if scenario.brain.way_of_learning == "replay":
         seconds = 1.4 * seconds + area * scenario.days * REPLAY_NIGHT
     seconds += sum(PROBE + TEST * len(scenario.probe_days(p)) for p in scenario.probes.values())
     return seconds + (0 if scenario.is_diet else frames / RENDERED)  # diets share their frames

@@ -131,7 +131,7 @@ def combine(
         notes.extend(document.problem(*found) for found in remarks(scenario))
         labels = zip(axes, (label for label, _ in points), strict=True)
         swept = {key: label or value_of(scenario, key) for key, label in labels}
-        return Variant(arm or scenario.brain.learning, swept, scenario)
+        return Variant(arm or scenario.brain.way_of_learning, swept, scenario)
 
     places = product(arms, product(*axes.values()))
     return with_ensembles(gathering(partial(variant, *place) for place in places)), notes

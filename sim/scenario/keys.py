@@ -3,12 +3,15 @@
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
-from sim.probes import PROBES, Probe
+from models.registry import REGISTRY, Kind
+from models.settings import BrainSettings, EmbedderSettings, sections_of
+from sim.probes import Probe
 from sim.scenario.reading import Key
 from sim.scenario.sampling import Source
 from sim.scenario.schema import Scenario
-from sim.settings.events import EVENTS, Event
+from sim.settings.events import Event
 
 STUDY_KEYS = (
     "extends",
@@ -16,6 +19,7 @@ STUDY_KEYS = (
     "arms",
     "sweep",
 )  # they shape the study, and no single run has them
+PARTS: dict[type, list[Kind]] = {BrainSettings: ["learning", "brain"], EmbedderSettings: ["loss"]}
 
 
 def model_in(annotation: Any) -> type[BaseModel] | None:
@@ -26,7 +30,10 @@ def model_in(annotation: Any) -> type[BaseModel] | None:
 
 
 def fields_of(model: type[BaseModel]) -> dict[str, Any]:
-    return {field.alias or name: field for name, field in model.model_fields.items()}
+    """With a section for each registered part that belongs in it."""
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    kinds = [kind for holder, own in PARTS.items() if issubclass(model, holder) for kind in own]
+    return fields | {n: FieldInfo(annotation=own) for n, (_, own) in sections_of(*kinds).items()}
 
 
 def settings_at(data: dict[str, Any], key: Key) -> list[str]:
@@ -45,5 +52,5 @@ def settings_at(data: dict[str, Any], key: Key) -> list[str]:
             if model in (Probe, Event):
                 written = data[str(key[0])].get(name)
                 kind = written.get("type", name) if isinstance(written, dict) else name
-                model = (PROBES if model is Probe else EVENTS).get(str(kind), model)
+                model = REGISTRY["probe" if model is Probe else "event"].get(str(kind), model)
     return [*(fields_of(model) if model else ()), *(() if key else STUDY_KEYS)]

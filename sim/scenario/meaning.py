@@ -30,6 +30,7 @@ def meaning(scenario: Scenario, without: Container[Key] = ()) -> dict[str, Any]:
     }
     spelt_one_way = {"duration": scenario.days, "fixed": sorted(set(scenario.fixed))}
     spelt_one_way |= {"routines": routines, "probes": probes}
+    spelt_one_way["save_brains"] = sorted(set(scenario.save_brains))
     return changes(scenario.model_copy(update=spelt_one_way), (), without)
 
 

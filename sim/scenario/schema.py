@@ -14,7 +14,7 @@ from pydantic import (
 from models.settings import Settings
 from sim.probes import Probe, make_probe
 from sim.settings.life import LifeSettings
-from sim.settings.units import Name, as_list, whole_days
+from sim.settings.units import Days, Name, as_list, whole_days
 
 
 class Reference(Settings):
@@ -90,6 +90,8 @@ class StudySettings(Settings):
 
 class Scenario(LifeSettings, StudySettings):
     probes: dict[Name, Annotated[SerializeAsAny[Probe], BeforeValidator(make_probe)]] = {}
+    save_brains: Annotated[list[Days], BeforeValidator(as_list)] = []
+    """Further ages at which each run's brain is kept, as the last day's is."""
     reference: Reference | None = None
     figure: MainFigure | None = None
     slurm: Slurm = Slurm()

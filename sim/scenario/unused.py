@@ -6,7 +6,16 @@ Each rule holds whatever the setting's own value. tests/test_unused.py checks th
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from models.settings import AutoencoderSettings, ClusterSettings, MemorySettings, ReplaySettings
+from models.registry import users_own
+from models.settings import (
+    BUILT_IN_PARTS,
+    CHOSEN_BY,
+    AutoencoderSettings,
+    ClusterSettings,
+    MemorySettings,
+    ReplaySettings,
+    sections_of,
+)
 from sim.probes import Headcam, OneEncounter, Preference, Reconstruction
 from sim.probes.base import READABLE
 from sim.probes.profile import Profile
@@ -23,6 +32,8 @@ TRAINING = (
     *("weight_decay", "clip", "batch", "early_layers", "until_perfect", "slow_every", "anneal"),
     *("augment", "roughen", "recolour"),
 )
+GROUPED_TRAINING = ("caution", "local_contrast", "scale", "margin", "swap_surrounds")
+WITHOUT_AUTOENCODER = ("naive", "batch", "rehearsal", "ewc")
 # Such a setting still shapes the saved brain, so it needs no note unless it is being compared.
 UNTESTED = "no probe here tests that part of memory"
 
@@ -38,7 +49,7 @@ class PhotoFacts(NamedTuple):
 def unused(scenario: Scenario, photos: PhotoFacts) -> dict[Key, str]:
     """Each such key, which stands for all that lies under it too, with its first reason."""
     found: dict[Key, str] = {}
-    rules = [embedder, past, memory, people, events, probes, camera, sources]
+    rules = [parts, embedder, past, memory, people, events, probes, camera, sources]
     for key, why in (
         *(pair for rule in rules for pair in rule(scenario)),
         *with_photos(scenario, photos),
@@ -77,20 +88,43 @@ def is_always_sharp(scenario: Scenario) -> bool:
     return scenario.vision.acuity == "clear" and not deprived
 
 
+def parts(scenario: Scenario) -> Rules:
+    brain = scenario.brain
+    if brain.type:
+        why = f"the brain `{brain.type}` has none of the built-in parts"
+        yield from each("brain", BUILT_IN_PARTS, why)
+        yield from each("brain.grouping", GROUPED_TRAINING, why)
+    chosen = {"loss": brain.embedder.loss, "learning": brain.way_of_learning, "brain": brain.type}
+    for name, (kind, _) in sections_of("loss", "learning", "brain").items():
+        here = "brain.embedder" if kind == "loss" else "brain"
+        if chosen[kind] != name:
+            yield from each(here, [name], f"it needs `{here}.{CHOSEN_BY[kind]}: {name}`")
+
+
 def embedder(scenario: Scenario) -> Rules:
     brain, own, here = scenario.brain, scenario.brain.embedder, "brain.embedder"
-    if not (own.updates or own.epochs) or is_frozen_for_life(scenario, "embedder"):
+    if (not brain.type and not (own.updates or own.epochs)) or is_frozen_for_life(
+        scenario, "embedder"
+    ):
         why = "the embedder makes no updates"
         yield from each(here, TRAINING, why)
         yield from each("brain", ["sampling", "plasticity"], why)
         yield from each("brain.replay", ["present"], why)
         yield from each("brain.grouping", ["caution", "scale", "margin", "swap_surrounds"], why)
+        yield from each("brain", ["ewc"], why)
+        yield from each(here, ["time_contrastive"], why)
     if is_frozen_for_life(scenario, "embedder"):
         yield from each(here, ["updates", "epochs"], "the embedder is frozen for life")
     if own.loss != "arcface":
         why = "only the `arcface` loss has it"
-        yield from each(here, ["scale", "margin", "imprint"], why)
+        yield from each(here, ["scale", "margin"], why)
         yield from each("brain.grouping", ["scale", "margin"], why)
+    if own.loss in ("softmax", "time_contrastive"):
+        yield from each(
+            here, ["imprint"], f"the `{own.loss}` loss does not start from a person's frames"
+        )
+    if own.loss not in ("arcface", "softmax"):
+        yield from each(here, ["focus", "until_perfect"], "only `arcface` and `softmax` have it")
     if brain.labels == "encounter":
         why = "with `labels: encounter`, the one under `brain.grouping` is used"
         yield from each(here, ["scale", "margin", "local_contrast"], why)
@@ -122,9 +156,12 @@ def embedder(scenario: Scenario) -> Rules:
 
 def past(scenario: Scenario) -> Rules:
     brain, own, here = scenario.brain, scenario.brain.autoencoder, "brain.autoencoder"
-    if brain.learning != "replay":
+    if brain.way_of_learning != "replay":
         # Rehearsal takes as many bytes as replay would, and as many of its frames from the past.
-        shared = ("code", "prototypes", "present") if brain.learning == "rehearsal" else ()
+        shared: tuple[str, ...] = (
+            ("code", "prototypes", "present") if brain.way_of_learning == "rehearsal" else ()
+        )
+        shared = ("present",) if users_own("learning", brain.way_of_learning) else shared
         for section, model in ((here, AutoencoderSettings), ("brain.replay", ReplaySettings)):
             names = [name for name in model.model_fields if name not in shared]
             yield from each(section, names, "only a `replay` brain has generative replay")
@@ -159,8 +196,8 @@ def memory(scenario: Scenario) -> Rules:
     if is_frozen_for_life(scenario, "memory"):
         names = [*nightly, "hit_rate"] if stores else [*MemorySettings.model_fields]
         yield from each(here, names, "memory is frozen for life")
-    if brain.learning == "naive":
-        yield from each(here, ["refresh"], "a `naive` brain cannot recall absent people")
+    if brain.type or brain.learning in ("naive", "ewc"):
+        yield from each(here, ["refresh"], "this brain cannot recall absent people")
     if scenario.days == 1:
         yield from each(here, ["span", "average", "hit_rate"], "the life has only one night")
     if "threshold" not in reads:
@@ -199,8 +236,12 @@ def people(scenario: Scenario) -> Rules:
 
 def events(scenario: Scenario) -> Rules:
     embedder = scenario.brain.embedder
-    still = {"autoencoder"} if scenario.brain.learning != "replay" else set()
-    still |= set() if embedder.updates or embedder.epochs else {"embedder", "early_layers"}
+    still = {"autoencoder"} if scenario.brain.way_of_learning in WITHOUT_AUTOENCODER else set()
+    still |= (
+        set()
+        if scenario.brain.type or embedder.updates or embedder.epochs
+        else {"embedder", "early_layers"}
+    )
     for name, event in scenario.events.items():
         actions = {action for action in (*ACTIONS, "type") if getattr(event, action)}
         if actions <= {"freeze", "unfreeze"} and still >= {*event.freeze, *event.unfreeze}:
@@ -214,7 +255,9 @@ def probes(scenario: Scenario) -> Rules:
         if not probe.is_built_in:
             continue
         here = ("probes", name)
-        if isinstance(probe, Reconstruction) and scenario.brain.learning != "replay":
+        if isinstance(probe, Reconstruction) and not (
+            scenario.brain.type or scenario.brain.learning == "replay"
+        ):
             yield here, "only a `replay` brain has an autoencoder to test"
         if isinstance(probe, Headcam):
             yield from each(here, ["vision", "view"], "this probe shows no faces")

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from models.registry import find, names, register
 from models.settings import Settings
 from sim.settings.growth import Deprivation, Parts
 from sim.settings.looks import Look, Viewing
 from sim.settings.units import Days, Names
 
 ACTIONS = ("arrives", "leaves", "returns", "changes", "freeze", "unfreeze", "deprivation")
-EVENTS: dict[str, type["Event"]] = {}  # users' own
 
 
 class Event(Settings):
@@ -39,7 +39,7 @@ class Event(Settings):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         if kind := cls.model_fields["type"].default:
-            EVENTS[kind] = cls
+            register("event", kind, cls)
 
     def each_day(self, world: Any) -> None:
         """For a subclass: what it does to the World each morning, for as long as it holds."""
@@ -66,6 +66,6 @@ class Event(Settings):
 def make_event(value: Any) -> Any:
     if not isinstance(value, dict) or (kind := value.get("type")) is None:
         return value
-    if str(kind) not in EVENTS:
+    if str(kind) not in names("event"):
         raise ValueError(f"there is no event of type '{kind}'. One of your own needs --plugin FILE")
-    return EVENTS[kind].model_validate(value)
+    return find("event", kind).model_validate(value)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from models.settings import BrainSettings, Settings
+from models.settings import BrainSettings, Settings, with_parts
 from sim.settings.events import Event, make_event
 from sim.settings.faces import Faces
 from sim.settings.growth import Plasticity, Vision
@@ -48,7 +48,9 @@ class LifeSettings(Settings):
     camera: Camera = Camera()
     faces: Faces = Faces()
     vision: Vision = Vision()
-    brain: BrainChoice = BrainChoice()
+    brain: Annotated[SerializeAsAny[BrainChoice], with_parts(BrainChoice, "learning", "brain")] = (
+        BrainChoice()
+    )
 
     @cached_property
     def cast(self) -> dict[str, Person]:

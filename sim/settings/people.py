@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from models.settings import Settings
+from models.settings import NameOf, Settings
 from sim.errors import suggest
 from sim.settings.features import FEATURES, Ancestry, Sex
 from sim.settings.looks import Look
@@ -24,13 +24,6 @@ from sim.settings.units import (
 
 DEFAULT_TIE = 0.15
 ALWAYS = range(MOST_DAYS + 1)
-AGENTS: dict[str, type] = {}  # users' own subclasses of the world's Person
-
-
-def known_agent(name: str) -> str:
-    if name not in AGENTS:
-        raise ValueError(f"no subclass of sim.Person is called '{name}'. It needs --plugin FILE")
-    return name
 
 
 def known_feature(name: str) -> str:
@@ -102,7 +95,7 @@ class Person(Settings):
     features: dict[Feature, Annotated[float, Field(ge=-4, le=4)]] = {}
     """Named features as z-scores; the rest are drawn."""
     look: Look = Look()
-    agent: Annotated[str, AfterValidator(known_agent)] | None = None
+    agent: Annotated[str, AfterValidator(NameOf("person"))] | None = None
     """The name of your own subclass of `sim.Person`."""
 
     @model_validator(mode="after")

@@ -3,14 +3,11 @@
 import json
 from pathlib import Path
 
-from models.backbones import OWN
 from models.fingerprints import digest
+from models.registry import REGISTRY, Kind, is_users, names, users_own
 from sim.plugins import contents
-from sim.probes import PROBES
 from sim.scenario.expansion import Study
 from sim.scenario.meaning import meaning
-from sim.settings.events import EVENTS
-from sim.settings.people import AGENTS
 
 
 def identity(study: Study, inputs: list[str]) -> str:
@@ -30,14 +27,18 @@ def settings_of(study: Study) -> str:
 
 def own_code(study: Study) -> list[str]:
     """That of the user's own parts, so that an edited probe never returns the old one's results."""
-    parts: set[object] = set()
+    named: set[tuple[Kind, str | None]] = set()
     for scenario in (variant.scenario for variant in study.variants):
-        parts.update(map(type, [*scenario.probes.values(), *scenario.events.values()]))
-        parts.update(AGENTS.get(person.agent or "") for person in scenario.people.values())
-        parts.add(OWN.get(scenario.brain.embedder.backbone))
+        brain = scenario.brain
+        named |= {("backbone", brain.embedder.backbone), ("loss", brain.embedder.loss)}
+        named |= {("learning", brain.learning), ("brain", brain.type)}
+        named |= {("person", person.agent) for person in scenario.people.values()}
     # A sample may draw a part that no variant has as it is written.
     drawn = json.dumps(study.sample.plain(), default=str)
-    for registry in (PROBES, EVENTS, AGENTS, OWN):
-        parts.update(part for name, part in registry.items() if json.dumps(name) in drawn)
-    own = (part for part in parts if part and not part.__module__.startswith("sim."))
-    return sorted(digest(contents(part)) for part in own)
+    named |= {
+        (kind, name) for kind in REGISTRY for name in names(kind) if json.dumps(name) in drawn
+    }
+    parts = {users_own(kind, name) for kind, name in named}
+    for scenario in (variant.scenario for variant in study.variants):  # these carry their classes
+        parts.update(map(type, [*scenario.probes.values(), *scenario.events.values()]))
+    return sorted(digest(contents(part)) for part in parts if part and is_users(part))

@@ -1,10 +1,11 @@
 """The files that a scenario names. They are read before any run starts, and are part of a study."""
 
-from models.backbones import OWN
 from models.fingerprints import digest
+from models.registry import Kind, users_own
 from sim.errors import UserError
 from sim.faces.photos.library import Library, read_library
 from sim.faces.photos.source import cast_folders, held_out_sittings, spare_folders
+from sim.plugins import explained
 from sim.probes import Matching, Sorting
 from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, Variant
@@ -39,6 +40,10 @@ class Inputs:
         for variants in (study.variants, *map(study.variants_in, repeats)):
             for variant in variants:
                 self.fingerprint(variant)
+        for scenario in {
+            repr([v.scenario.brain, v.scenario.faces.size]): v.scenario for v in study.variants
+        }.values():
+            try_own_parts(scenario)
         # More settings may turn out to be unused, once the photos are known.
         notes = review(study, self.photo_facts) if self.libraries else []
         return list(dict.fromkeys([*study.remarks, *notes, *self.remarks]))
@@ -78,7 +83,7 @@ class Inputs:
             if repr(reference) not in self.references:
                 self.references[repr(reference)] = self.reference_fingerprint(reference)
             parts.append(self.references[repr(reference)])
-        if scenario.brain.embedder.backbone in OWN:
+        if users_own("backbone", scenario.brain.embedder.backbone):
             parts.append(own_backbone(scenario))
         return digest(parts)
 
@@ -95,7 +100,7 @@ class Inputs:
 
 def own_backbone(scenario: Scenario) -> str:
     """The layers of a user's backbone, once it has taken an image of the scenario's size."""
-    from models.networks import embedder_network
+    from models.networks.layers import embedder_network
 
     settings, size = scenario.brain.embedder, scenario.faces.size
     try:
@@ -105,3 +110,22 @@ def own_backbone(scenario: Scenario) -> str:
             f"The backbone '{settings.backbone}' fails on an image of {size} pixels. "
             f"{type(error).__name__}: {error}"
         ) from None
+
+
+def try_own_parts(scenario: Scenario) -> None:
+    """Take a brain that has any part of the user's through one night, before any run begins."""
+    brain = scenario.brain
+    named: dict[Kind, str | None] = {
+        "brain": brain.type,
+        "learning": brain.learning,
+        "loss": brain.embedder.loss,
+    }
+    if own := [f"{kind} '{name}'" for kind, name in named.items() if users_own(kind, name)]:
+        from models.check import check_one_night
+
+        try:
+            check_one_night(brain, scenario.faces.size)
+        except Exception as error:
+            raise UserError(
+                f"The {' or '.join(own)} fails on made-up frames. {explained(error)}"
+            ) from None

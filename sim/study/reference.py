@@ -12,6 +12,7 @@ from sim.scenario.schema import Reference, Scenario
 
 if TYPE_CHECKING:
     from models.hardware import Hardware
+    from models.interface import Brain
     from models.trained import TrainedEmbedder
 
 
@@ -49,15 +50,17 @@ def weights_fingerprint(reference: Reference, path: Path) -> str:
     return checksum(weights_in(path))
 
 
-def open_reference(reference: Reference, path: Path, hardware: "Hardware") -> "TrainedEmbedder":
-    from models.trained import TrainedEmbedder, read
+def open_reference(
+    reference: Reference, path: Path, hardware: "Hardware"
+) -> "TrainedEmbedder | Brain":
+    from models.trained import TrainedEmbedder, open_brain, read
 
     file = weights_in(path)
     try:
         saved = read(file)
         if (backbone := reference.backbone) and (size := reference.size):
             return TrainedEmbedder.of_state_dict(saved, backbone, size, hardware)
-        return TrainedEmbedder.of_run(saved, hardware)
+        return open_brain(saved, hardware)
     except (ValueError, RuntimeError, AttributeError) as error:
         cause = " ".join(str(error).split())[:400].rstrip(".")
         raise UserError(f"{file}: this cannot be the reference: {cause}.") from None

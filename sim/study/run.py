@@ -5,18 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from models.backbones import OWN, Builder
+from models.networks.backbones import cost_of
+from models.registry import Kind, users_parts
 from sim.faces.source import Pool
 from sim.results import FORMAT
 from sim.results.runs import CHECKPOINT, NIGHT, PROGRESS, RESULT, place_of
 from sim.scenario.cost import frames_seen
 from sim.scenario.expansion import Variant
-from sim.settings.people import AGENTS
 from sim.version import MODEL_VERSION
 
 GB = 1e9
-# The GB that a worker needs anyway, and the frames' worth of bytes for each frame of a batch.
-BACKBONES = {"compact": (1.1, 60), "resnet18": (1.1, 400), "vgg16": (4.5, 500)}
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,7 @@ class Options:
 
     device: str
     checkpoint_every: float  # seconds
-    backbones: dict[str, Builder] = field(default_factory=OWN.copy)  # a worker has none of its own
-    agents: dict[str, type] = field(default_factory=AGENTS.copy)
+    parts: dict[Kind, dict[str, Any]] = field(default_factory=users_parts)  # a worker has none
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class Run:
         return self.folder / CHECKPOINT
 
     @property
-    def bookmark(self) -> Path:
+    def sleep_checkpoint(self) -> Path:
         """Its place within a long night."""
         return self.folder / NIGHT
 
@@ -96,7 +93,7 @@ class Run:
         """The bytes of frames that it holds at once. A pool's are mapped from files instead."""
         scenario = self.variant.scenario
         frames = 0 if self.pool else frames_seen(scenario)
-        if scenario.brain.learning != "batch" and not scenario.protocol:
+        if scenario.brain.way_of_learning != "batch" and not scenario.protocol:
             frames *= 2 / scenario.days  # the busiest day
         return self.frame_bytes * frames
 
@@ -105,14 +102,14 @@ class Run:
         """A generous guess at the bytes that it will need."""
         scenario = self.variant.scenario
         brain, frame = scenario.brain, self.frame_bytes
-        fixed, per_frame = BACKBONES.get(brain.embedder.backbone, BACKBONES["resnet18"])
-        activations = brain.embedder.batch * per_frame
-        if brain.learning == "replay":
+        cost = cost_of(brain.embedder.backbone)
+        activations = brain.embedder.batch * cost.frames_worth
+        if brain.way_of_learning == "replay":
             activations += brain.autoencoder.batch * (
                 250 if brain.autoencoder.code == "flat" else 60
             )
         tests = min(600 * len(scenario.cast), 20_000 + 40 * len(scenario.cast))
-        return fixed * GB + 2 * self.kept + frame * (activations + tests)
+        return cost.worker_bytes + 2 * self.kept + frame * (activations + tests)
 
     @property
     def gpu_memory(self) -> float:

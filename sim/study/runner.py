@@ -10,6 +10,7 @@ from typing import Any
 from sim.errors import UserError
 from sim.faces.photos.cache import cache_folder
 from sim.files import discard, is_whole_archive, replacing
+from sim.plugins import check_unpatched
 from sim.report.results import Results, open_study, reopen
 from sim.results.about import model_notes, read_about
 from sim.results.runs import BRAIN, RESULT, clear_leftovers, runs_with
@@ -53,6 +54,7 @@ def run(
     started = time.monotonic()
     study = study if isinstance(study, Study) else load(study)
     check_slurm() if slurm else check_hardware(device, study)
+    check_unpatched()
     inputs, options = Inputs(), Options(device, checkpoint_every)
     notes = inputs.read_all(study)
     folder = StudyFolder(study, inputs, Path(out) if out else None)

@@ -1,8 +1,6 @@
 """The infant, and the people around it."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import replace
 from typing import Any, Protocol, Self
 
 import networkx as nx
@@ -10,25 +8,19 @@ import numpy as np
 from mesa.discrete_space import FixedAgent, Network
 
 from models.arrays import Frames
+from models.experience import Night, Track
+from models.registry import register
 from sim.faces.appearance import Appearance
 from sim.faces.source import FaceSource
 from sim.settings.life import LifeSettings
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
-from sim.settings.people import AGENTS, ALWAYS
+from sim.settings.people import ALWAYS
 from sim.streams import Stream
 from sim.world.camera import Encounter, HeadCamera
-from sim.world.sight import Sight, blurred, sight_at
+from sim.world.lent_brain import LentBrain
+from sim.world.sight import Sight, sight_at
 
 INFANT = 0  # its node in the network; a person's node is their name
-
-
-class Mind(Protocol):
-    """What an infant needs of a brain."""
-
-    def see(self, person: str | None, frames: Frames) -> None: ...
-    def sleep(self, plasticity: float, frozen: Collection[str]) -> None: ...
-    def embed(self, frames: Frames) -> np.ndarray: ...
-    def recognise(self, frames: Frames) -> list[str | None]: ...
 
 
 class WorldState(Protocol):
@@ -52,7 +44,7 @@ class Person(FixedAgent):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        AGENTS[cls.__name__] = cls
+        register("person", cls.__name__, cls)
 
     def __init__(self, model: WorldState, name: str, appearance: Appearance) -> None:
         super().__init__(model)
@@ -99,7 +91,8 @@ class Infant(FixedAgent):
     def __init__(self, model: WorldState) -> None:
         super().__init__(model)
         self.cell = model.grid[INFANT]
-        self.brain: Mind | None = None
+        self.brain: LentBrain | None = None
+        self.answers: list[Any] = []  # all that it has told a user's people and events
         self.faces: FaceSource | None = None
         self.face_minutes: dict[str, float] = {}  # so far, for each person in the order met
         self.frames_seen = Counter[str]()
@@ -117,32 +110,24 @@ class Infant(FixedAgent):
         if name not in self.face_minutes:
             self.model.grid.add_connection(self.cell, self.model.grid[name])
         self.face_minutes[name] = self.face_minutes.get(name, 0) + encounter.face_minutes
-        if self.faces and self.model.scenario.protocol:
-            # A person may have fewer photos than the protocol asks for.
-            encounter = replace(encounter, frames=len(self.frames_of(encounter)))
+        encounter = encounter.as_shown_by(self.faces) if self.faces else encounter
         self.model.encounters.append(encounter)
         self.frames_seen[name] += encounter.frames
         minutes, how = self.appearances.setdefault(name, {}), (encounter.look, encounter.viewing)
         minutes[how] = minutes.get(how, 0) + encounter.face_minutes
-        if self.brain is not None and encounter.frames:
-            is_told = self.model.scenario.brain.labels == "identity"
-            self.brain.see(name if is_told else None, self.frames_of(encounter))
+        if self.brain and self.brain.is_present and encounter.frames:
+            told = name if self.model.scenario.brain.labels == "identity" else None
+            self.brain.see(Track(self.frames_of(encounter), encounter.face_minutes, told))
 
     def frames_of(self, encounter: Encounter) -> Frames:
         if self.faces is None:
             raise ValueError("the infant has been given no faces to see")
-        sight = sight_at(self.model.scenario, encounter.day)
-        if self.model.scenario.protocol:
-            frames = self.faces.pool(encounter.person, encounter.frames)
-            return sight.see(frames, encounter.view.distance)
         if not encounter.frames:
             size = self.model.scenario.faces.size
             return np.empty((0, size, size, 3), np.uint8)
-        track = encounter.track()
-        frames = self.faces.seen(encounter.person, track, encounter.occasion, encounter.look)
-        return sight.see(blurred(frames, encounter.view.blur), track.distance)
+        return sight_at(self.model.scenario, encounter.day).see(*encounter.filmed(self.faces))
 
     def sleep(self) -> None:
-        if self.brain is not None:
+        if self.brain and self.brain.is_present:
             declining = self.model.scenario.brain.plasticity
-            self.brain.sleep(declining.at(self.model.day) if declining else 1, self.frozen)
+            self.brain.sleep(Night(declining.at(self.model.day) if declining else 1, self.frozen))

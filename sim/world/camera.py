@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from models.arrays import Frames
+from sim.faces.source import FaceSource
 from sim.faces.track import Track, View, film
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.settings.routines import Camera
 from sim.streams import Stream
 from sim.world.calendar import at_age
+from sim.world.sight import blurred
 
 # How much one encounter differs from the next, as the SD of a logarithm. Both are assumed.
 FACE_TIME_SPREAD = 0.2
@@ -32,6 +35,26 @@ class Encounter:
 
     def track(self) -> Track:
         return film(self.view, self.frames, self.occasion.rng("track", self.person))
+
+    def filmed(self, faces: FaceSource) -> tuple[Frames, float | np.ndarray]:
+        """Its frames before they reach the eye, and their distance in metres."""
+        track = self.track()
+        frames = faces.seen(self.person, track, self.occasion, self.look)
+        return blurred(frames, self.view.blur), track.distance
+
+    def as_shown_by(self, faces: FaceSource) -> "Encounter":
+        return self
+
+
+class FixedEncounter(Encounter):
+    """One that shows a person's fixed frames, as a protocol does."""
+
+    def filmed(self, faces: FaceSource) -> tuple[Frames, float | np.ndarray]:
+        return faces.pool(self.person, self.frames), self.view.distance
+
+    def as_shown_by(self, faces: FaceSource) -> Encounter:
+        """A person may have fewer photos than were asked for."""
+        return replace(self, frames=len(faces.pool(self.person, self.frames)))
 
 
 class HeadCamera:

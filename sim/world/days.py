@@ -9,7 +9,7 @@ from sim.settings.protocol import Protocol
 from sim.settings.routines import Schedule
 from sim.world.agents import WorldState
 from sim.world.calendar import falls_on, waking_hours
-from sim.world.camera import Encounter
+from sim.world.camera import Encounter, FixedEncounter
 
 Diary = Callable[[WorldState], Iterator[Encounter]]
 
@@ -78,6 +78,6 @@ def scripted(protocol: Protocol, world: WorldState) -> Diary:
         day, minutes = world.day, protocol.frames / world.scenario.camera.frames_per_minute
         for person in substeps[day]:
             how = (protocol.frames, POOL_VIEW, world.schedule_stream.at("substep", day))
-            yield Encounter(day, person, "protocol", minutes, minutes, *how)
+            yield FixedEncounter(day, person, "protocol", minutes, minutes, *how)
 
     return diary

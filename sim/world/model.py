@@ -4,20 +4,23 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from inspect import signature
 from itertools import count
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import mesa
 import networkx as nx
 from mesa.discrete_space import Network
 
+from models.fingerprints import digest
+from models.registry import REGISTRY
 from sim.faces.casting import cast_people
 from sim.settings.life import LifeSettings
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
-from sim.settings.people import AGENTS
 from sim.world.agents import INFANT, Infant, Person
 from sim.world.calendar import waking_hours
 from sim.world.camera import Encounter, HeadCamera
 from sim.world.days import diary_of
+from sim.world.lent_brain import HistoryDiffers, LentBrain
 from sim.world.ties import ties_of
 
 # Mesa 3.5 gives nodes places by springs unless told not to, in time that grows with their square.
@@ -37,7 +40,7 @@ if hasattr(mesa.Agent, "_ids"):
 
 
 class World(mesa.Model):
-    """An infant among people. Its days follow from the scenario and the repeat alone."""
+    """An infant among people. Unless a user's agents read the brain, it has no say in the days."""
 
     # A plain attribute, in place of Mesa 3.5's property for scenarios of its own kind.
     scenario: LifeSettings = None  # type: ignore[assignment]
@@ -59,7 +62,9 @@ class World(mesa.Model):
         self.infant = Infant(self)
         cast = cast_people(scenario, self.face_stream)
         self.people: dict[str, Person] = {
-            name: AGENTS.get(scenario.cast[name].agent or "", person)(self, name, appearance)
+            name: REGISTRY["person"].get(scenario.cast[name].agent or "", person)(
+                self, name, appearance
+            )
             for name, appearance in cast.items()
         }
         for name, group in scenario.people.items():
@@ -92,6 +97,29 @@ class World(mesa.Model):
         self.infant.sleep()
         self.day += 1
         self.running = self.day < self.scenario.days
+
+    def state_dict(self) -> dict[str, Any]:
+        """Its state follows from its seed, its day and what the brain has answered, if asked.
+
+        So a user's people and events may keep whatever they like, and none of it has to be saved.
+        """
+        return {"day": self.day, "answers": list(self.infant.answers), "history": self.history}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Take a new world through the same days, with the same answers and no brain."""
+        self.infant.brain = LentBrain(None, self.infant.answers, state["answers"])
+        while self.day < state["day"]:
+            self.step()
+        self.infant.brain = None
+        if self.history != state["history"]:
+            raise HistoryDiffers
+
+    @property
+    def history(self) -> str:
+        """A fingerprint of the encounters so far."""
+        return digest(
+            [(met.day, met.person, met.frames, met.look.given) for met in self.encounters]
+        )
 
     @property
     def latest(self) -> list[Encounter]:

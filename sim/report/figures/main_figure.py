@@ -29,8 +29,7 @@ from sim.report.figures.style import (
     on_two_lines,
 )
 from sim.report.figures.trajectories import PANELS
-from sim.report.statistics.inference import interval
-from sim.report.text.summary import last_day
+from sim.report.statistics.inference import interval, last_day
 from sim.results.stored import StoredResults
 
 MOST_ROWS = 4

@@ -26,8 +26,7 @@ from sim.report.figures.style import (
     on_two_lines,
     panels,
 )
-from sim.report.statistics.inference import interval
-from sim.report.text.summary import last_day
+from sim.report.statistics.inference import interval, last_day
 from sim.results.stored import StoredResults
 
 # Panels beside a probe's main figure: their title, and the measure whose floors they share.

@@ -70,7 +70,7 @@ def story(results: StoredResults) -> list[dict[str, Any]]:
                 "ties": [
                     [people.index(a), people.index(b), w] for a, b, w in graph.edges(data="weight")
                 ],
-                "replays": run["brain.learning"] == "replay",
+                "replays": run.get("brain.learning") == "replay",
                 "moments": moments,
             }
         )

@@ -138,6 +138,10 @@ def regression(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
     }
 
 
+def last_day(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["day"] == rows.groupby(["variant", "repeat"])["day"].transform("max")]
+
+
 def by_step(rows: pd.DataFrame) -> pd.DataFrame:
     """Of a protocol's rows, the last for each number of people."""
     last = rows.groupby(["variant", "repeat", "met"])["day"].transform("max")

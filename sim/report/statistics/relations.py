@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 from scipy import stats
 
-from sim.report.statistics.inference import NOTHING
-from sim.report.text.summary import last_day
+from sim.report.statistics.inference import NOTHING, last_day
 from sim.results.stored import StoredResults
 
 FEWEST = 3  # repeats

@@ -9,8 +9,9 @@ from pandas.api.typing import SeriesGroupBy
 from sim.errors import listing
 from sim.probes.base import FLOORS, condition, probe_and_condition
 from sim.report.statistics.cells import by_cell, with_series
+from sim.report.statistics.inference import last_day
 from sim.report.text.sentences import contrast_words, relation_words
-from sim.report.text.summary import estimate, last_day
+from sim.report.text.summary import estimate
 from sim.results.stored import StoredResults
 from sim.settings.units import MONTH
 

@@ -9,17 +9,7 @@ from sim.report.text.sentences import assumptions, span
 from sim.results.stored import StoredResults
 
 MOST_NAMED = 6  # values; more are given as a range
-LEARNING = {
-    "replay": "frames that an autoencoder generated from stored codes",
-    "naive": "nothing from earlier days",
-    "batch": "stored frames from all earlier days",
-    "rehearsal": "a small store of earlier frames",
-}
 WORDS = {
-    "arcface": "ArcFace",
-    "adamw": "AdamW",
-    "sgd": "SGD",
-    "compact": "compact convolutional",
     "rendered": "rendered heads",
     "clear": "an adult's",
     "growing": "typical for the infant's age",
@@ -34,7 +24,6 @@ def methods(results: StoredResults) -> str:
 
 def setting(runs: pd.DataFrame, key: str) -> str:
     """Its value or, where runs differ, each value or their range."""
-    key = f"{key}.used" if f"{key}.used" in runs else key
     values = runs[key].dropna().unique()
     if len(values) > MOST_NAMED and pd.api.types.is_numeric_dtype(runs[key]):
         return f"{values.min():g} to {values.max():g}"
@@ -73,18 +62,21 @@ def lives(results: StoredResults, runs: pd.DataFrame) -> Iterator[str]:
 
 
 def brain(runs: pd.DataFrame) -> Iterator[str]:
-    def embedder(key: str, of: pd.DataFrame = runs) -> str:
-        return setting(of, f"brain.embedder.{key}")
-
-    units = runs["brain.embedder.epochs"].gt(0).map({True: "epochs", False: "updates"})
-    effort = " or ".join(f"{embedder(str(unit), own)} {unit}" for unit, own in runs.groupby(units))
-    modes = (f"{LEARNING[mode]} ({mode})" for mode in runs["brain.learning"].unique())
-    yield (
-        f"A {embedder('backbone')} network learnt from scratch with the {embedder('loss')} loss "
-        f"({embedder('optimiser')}, learning rate {embedder('learning_rate')}). Each night it had "
-        f"{effort} in batches of {embedder('batch')}, and {span(runs['updates'])} updates in all, "
-        f"on the day's frames and on {', or '.join(modes)}."
-    )
+    """Each brain's own sentences, with the variants that they hold for."""
+    sentences = runs["brain.description"].str.split(r"(?<=\.) (?=[A-Z])", regex=True)
+    rows = runs[["variant"]].assign(said=sentences).explode("said")
+    for _, place in rows.groupby(rows.groupby(level=0).cumcount()):
+        variants = place.groupby("said", sort=False)["variant"].unique()
+        if len(variants) > MOST_NAMED:  # as where a number is drawn for each repeat
+            yield f"This varied, as runs.csv gives; in the first run: {variants.index[0]}"
+            continue
+        for said, own in variants.items():
+            is_shared = len(own) == runs["variant"].nunique() and len(variants) == 1
+            is_whole = (place["said"][place["variant"].isin(own)] == said).all()
+            where = f"In {'' if is_whole else 'some runs of '}{listing(map(repr, own))}"
+            yield str(said) if is_shared else f"{where}: {said}"
+    if "updates" in runs:
+        yield f"The built-in embedder made {span(runs['updates'].dropna())} updates in all."
     if (key := "brain.plasticity.half_life") in runs:
         start = "In some conditions the" if runs[key].isna().any() else "The"
         yield f"{start} learning rate declined, with a half-life of {setting(runs, key)} days."

@@ -126,7 +126,7 @@ def pair_sentences(tests: pd.DataFrame) -> Iterator[str]:
 def assumptions(results: StoredResults) -> Iterator[str]:
     runs = results.labelled(results.runs)
     for key, meanings in ASSUMPTIONS.items():
-        for value, rows in runs.groupby(key, sort=False):
+        for value, rows in runs.groupby(key, sort=False) if key in runs else ():
             arms = "" if len(rows) == len(runs) else f" in {'; '.join(rows['variant'].unique())}"
             yield f"Assumed{arms}: {meanings[str(value)]} ({key}: {value})."
 

@@ -4,17 +4,13 @@ import pandas as pd
 
 from sim.probes.base import FLOORS, HUMAN
 from sim.report.statistics.cells import by_cell
-from sim.report.statistics.inference import interval
+from sim.report.statistics.inference import interval, last_day
 from sim.report.text.sentences import assumptions, span
 from sim.results.about import model_notes
 from sim.results.stored import StoredResults
 
 MOST_PEOPLE = 12
 WIDEST = 100  # characters
-
-
-def last_day(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["day"] == rows.groupby(["variant", "repeat"])["day"].transform("max")]
 
 
 def estimate(values: pd.Series, digits: int) -> str:

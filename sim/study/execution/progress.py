@@ -50,7 +50,7 @@ class Progress:
 
     def __init__(self, run: Run, every: float, history: Callable[[], dict[str, Any]]) -> None:
         self.run, self.every, self.history = run, every, history
-        self.night = restore(run, run.bookmark)
+        self.night = restore(run, run.sleep_checkpoint)
         self.day, self.reported = 0, time.monotonic()
         self.due = self.reported + every
 
@@ -64,7 +64,7 @@ class Progress:
     def offer(self, done: float, state: Callable[[], dict[str, Any]]) -> None:
         if time.monotonic() - self.reported > LONG_NIGHT:
             self.report(self.day + done)
-            self.save_if_due(lambda: {"day": self.day, "night": state()}, self.run.bookmark)
+            self.save_if_due(lambda: {"day": self.day, "night": state()}, self.run.sleep_checkpoint)
 
     def end_day(self, state: Callable[[], dict[str, Any]]) -> None:
         self.day += 1

@@ -3,13 +3,13 @@
 import shutil
 from pathlib import Path
 
+from models.networks.backbones import cost_of
 from sim.errors import UserError
 from sim.probes import Inversion, Matching, Verification
 from sim.study.execution.memory_limit import memory_limit
 from sim.study.run import GB, Run
 
 MARGIN = 1.25  # by which a run's guess at its memory is generous
-WEIGHTS = {"compact": 1e6, "resnet18": 50e6, "vgg16": 540e6}  # bytes in a finished run's brain.pt
 SMALLER = "Lower `faces.size`, the frames or the batch"
 ROW = 300  # bytes, in a run's own file and in the gathered table
 
@@ -65,4 +65,5 @@ def result_bytes(run: Run) -> float:
         for probe in scenario.probes.values()
         if probe.trials and isinstance(probe, Verification | Inversion | Matching)
     )
-    return WEIGHTS.get(scenario.brain.embedder.backbone, 0) + ROW * (daily * scenario.days + pairs)
+    brains = cost_of(scenario.brain.embedder.backbone).saved_bytes * (1 + len(scenario.save_brains))
+    return brains + ROW * (daily * scenario.days + pairs)

@@ -3,10 +3,12 @@
 import gc
 import json
 import platform
+import sys
 import time
 import traceback
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +16,13 @@ import torch
 from filelock import FileLock
 from threadpoolctl import threadpool_limits
 
-from models.backbones import OWN
 from models.hardware import Hardware
+from models.registry import REGISTRY
 from models.trained import for_looking
 from sim.errors import UserError
-from sim.files import checksum, replacing, write_text
+from sim.files import checksum, discard, replacing, write_text
 from sim.results import FORMAT
-from sim.results.runs import BRAIN, FACES, clear_leftovers
-from sim.settings.people import AGENTS
+from sim.results.runs import BRAIN, FACES, brain_file, clear_leftovers
 from sim.study.execution.progress import Progress, restore, save
 from sim.study.execution.versions import versions
 from sim.study.inputs import Inputs
@@ -32,7 +33,12 @@ from sim.study.life.pictures import pictures
 from sim.study.life.trials import write_trials
 from sim.study.reference import open_reference
 from sim.study.run import Options, Run
+from sim.world.lent_brain import HistoryDiffers
 
+UNSEEDED = (
+    "its days do not come out the same again, so it starts anew. A plug-in should draw only from "
+    "`self.random` or `world.rng`."
+)
 NEW: dict[str, Any] = {"machines": [], "seconds": 0}  # the history of a run that has none
 
 
@@ -66,8 +72,8 @@ def carry_out(run: Run, options: Options) -> str:
 
 def live(run: Run, options: Options) -> None:
     started, scenario, inputs = time.monotonic(), run.variant.scenario, Inputs()
-    OWN.update(options.backbones)
-    AGENTS.update(options.agents)
+    for kind, parts in options.parts.items():
+        REGISTRY[kind].update(parts)
     torch.backends.cudnn.deterministic = True  # or a resumed run could differ from an unbroken one
     if inputs.fingerprint(run.variant) != run.inputs:
         raise UserError("its input files have changed since the study began")
@@ -81,11 +87,17 @@ def live(run: Run, options: Options) -> None:
 
     files: dict[str, str] = {}  # those written so far, with their checksums
     life.keep_trials = partial(write_trials, run, files)
+    life.keep_brain = lambda: save_brain(life, run.folder / brain_file(life.world.day), files)
     life.moment_days = set() if run.repeat else moment_days(scenario)
-    life.bookmark = progress = Progress(run, options.checkpoint_every, history)
+    life.sleep_checkpoint = progress = Progress(run, options.checkpoint_every, history)
     if saved := restore(run, run.checkpoint):
         files |= saved["files"]
-        life.load_state_dict(saved.pop("life"))
+        try:
+            life.load_state_dict(saved.pop("life"))
+        except HistoryDiffers:
+            print(f"Note: {run}: {UNSEEDED}", file=sys.stderr)
+            discard(run.checkpoint, run.sleep_checkpoint)
+            return live(run, options)
         progress.day = life.world.day
     latest = max(filter(None, [saved, progress.night, NEW]), key=lambda state: state["seconds"])
     machines, started = [*latest["machines"], describe(hardware)], started - latest["seconds"]
@@ -98,7 +110,13 @@ def live(run: Run, options: Options) -> None:
             error.add_note(f"On day {day}:")
             raise
         progress.end_day(life.state_dict)
-    finish(run, life, **history())
+    return finish(run, life, **history())
+
+
+def save_brain(life: Life, file: Path, files: dict[str, str]) -> None:
+    brain = for_looking(life.brain.state_dict(), life.scenario.brain, life.brain.setup)
+    save({"format": FORMAT, "sight": [*map(float, life.world.infant.sight)]} | brain, file)
+    files[file.name] = checksum(file)
 
 
 def finish(
@@ -107,9 +125,8 @@ def finish(
     if run.repeat == 0:
         with replacing(run.folder / FACES) as file:
             np.savez_compressed(file, allow_pickle=False, **pictures(life))
-    brain = for_looking(life.brain.state_dict(), life.brain.settings, life.scenario.faces.size)
-    save({"format": FORMAT} | brain, run.folder / BRAIN)
-    files |= {name: own for name in (BRAIN, FACES) if (own := checksum(run.folder / name))}
+        files[FACES] = checksum(run.folder / FACES)
+    save_brain(life, run.folder / BRAIN, files)
     last = machines[-1]
     row = {
         "seconds": round(seconds, 2),

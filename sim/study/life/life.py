@@ -1,31 +1,46 @@
 """One life: a world, a brain lent to its infant, and probes on their days."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import torch
 
-from models.arrays import Frames
-from models.bookmark import Bookmark
+from models.brain import make_brain
+from models.experience import Night, Setup, SleepCheckpoint, Track
 from models.fingerprints import fingerprints
 from models.hardware import Hardware
-from models.untaught import make_brain
 from sim.faces.photos.library import Library
 from sim.faces.source import Pool
-from sim.probes.lab.lab import Lab, Observer
+from sim.probes.lab.lab import Lab
+from sim.probes.lab.observers import Observer
 from sim.probes.lab.rows import Row
 from sim.scenario.expansion import Variant
 from sim.study.life.faces import faces_for
 from sim.study.life.moments import moment
+from sim.world.lent_brain import LentBrain
 from sim.world.model import World
 
 
-class Life:
+class WatchedBrain(LentBrain):
     """It stands between the infant and the brain, to count the frames and time the sleep."""
 
+    def __init__(self, life: "Life") -> None:
+        super().__init__(life.brain, life.world.infant.answers)
+        self._life = life
+
+    def see(self, track: Track) -> None:
+        self._life.distinct.update(fingerprints(track.frames))
+        super().see(track)
+
+    def sleep(self, night: Night) -> None:
+        with self._life.timing("sleeping", instead_of="seeing"):
+            super().sleep(night._replace(checkpoint=self._life.sleep_checkpoint))
+
+
+class Life:
     def __init__(
         self,
         variant: Variant,
@@ -39,10 +54,10 @@ class Life:
         self.world = World(scenario, repeat)
         self.faces = faces_for(variant, self.world, library, pool)
         seed, weights = (scenario.stream(repeat, p).at("brain").seed for p in (None, "weights"))
-        self.brain = make_brain(scenario.brain, scenario.faces.size, seed, hardware, weights)
-        self.embed, self.recognise = self.brain.embed, self.brain.recognise
+        self.brain = make_brain(scenario.brain, Setup(scenario.faces.size, seed, weights, hardware))
         self.lab = Lab(self.world, self.brain, self.faces, reference)
-        self.bookmark: Bookmark | None = None
+        self.sleep_checkpoint: SleepCheckpoint | None = None
+        self.keep_brain: Callable[[], None] | None = None
         self.keep_trials: Callable[[int, str, list[Row]], None] | None = None
         self.timetable = {name: scenario.probe_days(p) for name, p in scenario.probes.items()}
         self.world.infant.faces = self.faces
@@ -52,18 +67,10 @@ class Life:
         self.distinct: set[int] = set()
         self.seconds: dict[str, float] = dict.fromkeys(("seeing", "sleeping", "probing"), 0.0)
 
-    def see(self, person: str | None, frames: Frames) -> None:
-        self.distinct.update(fingerprints(frames))
-        self.brain.see(person, frames)
-
-    def sleep(self, plasticity: float, frozen: Collection[str]) -> None:
-        with self.timing("sleeping", instead_of="seeing"):
-            self.brain.sleep(plasticity, frozen, self.bookmark)
-
     def live_a_day(self) -> None:
         if self.world.day == 0:
             self.probe()
-        self.world.infant.brain = self
+        self.world.infant.brain = WatchedBrain(self)
         try:
             with self.timing("seeing"):
                 self.world.step()
@@ -83,6 +90,8 @@ class Life:
                     self.rows.append([day, met, name, *measured])
             if day in self.moment_days:
                 self.moments |= {k: torch.from_numpy(v) for k, v in moment(self.lab).items()}
+        if day in self.scenario.save_brains and self.keep_brain:
+            self.keep_brain()
 
     @contextmanager
     def timing(self, part: str, instead_of: str = "") -> Iterator[None]:
@@ -95,7 +104,7 @@ class Life:
 
     def state_dict(self) -> dict[str, Any]:
         return {
-            "day": self.world.day,
+            "world": self.world.state_dict(),
             "brain": self.brain.state_dict(),
             "rows": self.rows,
             "moments": self.moments,
@@ -104,9 +113,7 @@ class Life:
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        # The world's days do not depend on the brain, so it gets back to its state by living them.
-        while self.world.day < state["day"]:
-            self.world.step()
+        self.world.load_state_dict(state["world"])
         self.brain.load_state_dict(state["brain"])
         self.rows, self.moments, self.seconds = state["rows"], state["moments"], state["seconds"]
         self.distinct = set(state["distinct"].tolist())

@@ -3,7 +3,8 @@
 import numpy as np
 
 from models.arrays import Frames
-from sim.probes.lab.lab import PICTURE_DISTANCE, Lab
+from sim.probes.lab.lab import Lab
+from sim.probes.lab.showing import PICTURE_DISTANCE
 from sim.scenario.schema import Scenario
 
 MOMENTS = 13
@@ -18,12 +19,10 @@ def moment_days(scenario: Scenario) -> set[int]:
 
 def imagined(lab: Lab, count: int, rng: np.random.Generator) -> dict[str, Frames]:
     """Replay of whichever of the pictured people the brain can imagine."""
-    brain, matches = lab.brain, zip(lab.met[:PICTURED_PEOPLE], lab.matches(), strict=False)
+    matches = zip(lab.met[:PICTURED_PEOPLE], lab.memories.matches(), strict=False)
     seen = lab.world.infant.frames_seen  # an untaught brain may be matched to somebody unseen
-    known_as = {
-        name: brain.people[number] for name, number in matches if number >= 0 and seen[name]
-    }
-    return {n: brain.imagine(k, count, rng) for n, k in known_as.items() if brain.can_imagine(k)}
+    found = {p: lab.brain.imagine(n, count, rng) for p, n in matches if n >= 0 and seen[p]}
+    return {person: frames for person, frames in found.items() if frames is not None}
 
 
 def moment(lab: Lab) -> dict[str, np.ndarray]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from models.replay import Replay
+from models.settings import BUILT_IN_PARTS
 from sim.faces.photos.source import PhotoFaces
 from sim.results.tables import COLUMNS
+from sim.settings.units import as_text
 from sim.study.life.life import Life
 from sim.study.life.world_tables import Table, world_tables
 
@@ -25,22 +26,20 @@ def summary(life: Life) -> dict[str, Any]:
     """The run's row of runs.csv, with the settings that its brain used."""
     brain, scenario = life.brain, life.scenario
     settings = scenario.model_copy(update={"brain": scenario.brain_in_use}).plain()
+    if scenario.brain.type:  # it has none of the built-in brain's parts
+        settings["brain"] = {k: v for k, v in settings["brain"].items() if k not in BUILT_IN_PARTS}
     has_strangers = isinstance(life.faces, PhotoFaces) and life.faces.has_strangers
     return {
         "days": life.scenario.days,
-        "updates": brain.embedder.updates,
-        "classes_centred": brain.embedder.centred,
-        "autoencoder_updates": brain.past.autoencoder.updates
-        if isinstance(brain.past, Replay)
-        else 0,
+        **brain.facts(),
         "frames": life.world.infant.frames_seen.total(),
         "distinct_images": len(life.distinct),
-        "memory_bytes": brain.nbytes,
         "face_source": "photos" if life.scenario.faces.photos else "rendered",
         "stranger_source": "photos" if has_strangers else "rendered",
         **{f"seconds_{part}": round(seconds, 2) for part, seconds in life.seconds.items()},
         **{key: settings[key] for key in ("seed", "threads")},
         **dict(dotted({key: settings[key] for key in SETTINGS if key in settings})),
+        "brain.description": as_text(brain.describe()),
     }
 
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import LUMA
-from models.backbones import BUILT_IN, OWN
+from models.registry import users_own
 from models.settings import AutoencoderSettings, EmbedderSettings
 
 CODE_CHANNELS = 9  # for each 8 x 8 x 3 numbers of an image, which is under a twentieth
@@ -75,11 +75,12 @@ def block(inputs: int, outputs: int, kernel: int, stride: int) -> list[nn.Module
 def embedder_network(settings: EmbedderSettings, size: int) -> tuple[nn.Sequential, int]:
     """The network, and how many numbers its embedding has."""
     side = round(settings.crop * size)
-    body = OWN[settings.backbone](side) if settings.backbone in OWN else built_in(settings, side)
+    own = users_own("backbone", settings.backbone)
+    body = own(side) if own else built_in(settings, side)
     front = nn.Sequential(Crop(side), Grey() if settings.grey else nn.Identity())
     if settings.backbone == "vgg16":
         front.append(Centre())
-    elif settings.backbone in BUILT_IN:
+    elif not own:
         front.append(Retina())
     if settings.local_contrast:
         front.append(LocalContrast())
@@ -126,6 +127,20 @@ def early_layers(network: nn.Module, count: int) -> Iterator[nn.Module]:
             return
         if state and not any(layer.children()):
             yield layer
+
+
+def named_layers(network: nn.Module) -> dict[str, nn.Module]:
+    """A network's steps in order, as conv2d_1, relu_1 and so on. A residual block is one step."""
+
+    def steps(module: nn.Module) -> Iterator[nn.Module]:
+        for child in module.children():
+            yield from steps(child) if isinstance(child, nn.Sequential) else [child]
+
+    found: dict[str, nn.Module] = {}
+    for layer in list(steps(network)) or [network]:
+        kind = type(layer).__name__.lower()
+        found[f"{kind}_{1 + sum(type(other) is type(layer) for other in found.values())}"] = layer
+    return found
 
 
 def autoencoder_networks(settings: AutoencoderSettings, size: int) -> nn.Sequential:

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.arrays import Vectors
-from models.augment import augment
 from models.hardware import Hardware, as_frames, as_images, check_finite, load_optimiser, pick
-from models.networks import autoencoder_networks
+from models.networks.augment import augment
+from models.networks.layers import autoencoder_networks
 from models.settings import AutoencoderSettings
 
 

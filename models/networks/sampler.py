@@ -1,32 +1,46 @@
 """Fill one night's training batches from the day's frames and from the past."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from models.hardware import Hardware
-from models.past import Recall
 from models.settings import BrainSettings
 
 RIVALS = 128  # further classes in a night that cannot take in everyone
 
 
-class Draw:
+class Day(NamedTuple):
+    """A day's frames, by the number of their person or track."""
+
+    frames: dict[int, Tensor]
+    lengths: dict[int, list[int]]  # of the tracks that each one's frames are, end to end
+
+
+class Recall(Protocol):
+    def knows(self) -> list[int]: ...
+    def recall(self, people: np.ndarray, rng: np.random.Generator) -> Tensor: ...
+
+
+class BatchSampler:
     def __init__(
         self,
         settings: BrainSettings,
-        today: dict[int, Tensor],
-        past: Recall | None,
+        day: Day,
+        past: Recall,
         exposure: list[int],
         hardware: Hardware,
         rng: np.random.Generator,
     ) -> None:
-        self.today, self.past, self.hardware, self.rng = today, past, hardware, rng
+        (self.today, self.lengths), today = day, day.frames
+        self.past, self.hardware, self.rng = past, hardware, rng
         self.classes = np.arange(len(exposure))
         self.is_present = np.isin(self.classes, list(today))
-        self.is_kept = np.isin(self.classes, past.knows() if past else [])
+        self.is_kept = np.isin(self.classes, past.knows())
         self.at_hand = self.classes[self.is_present | self.is_kept]
         seen = np.array(exposure)[self.at_hand]
         self.shares = seen / seen.sum() if settings.sampling == "exposure" else None
@@ -55,17 +69,32 @@ class Draw:
             self.classes = np.union1d(self.at_hand, rivals)
         return self.classes
 
-    def __call__(self, count: int) -> tuple[Tensor, Tensor]:
-        """So many uint8 frames, and the class of each. Who comes first, and then from where."""
-        rng, today = self.rng, self.today
+    @cached_property
+    def neighbours(self) -> dict[int, np.ndarray]:
+        """For each of the day's frames the next in its track; for the last, the one before it."""
+        found = {}
+        for person, lengths in self.lengths.items():
+            ends, own = np.cumsum(lengths), np.arange(1, sum(lengths) + 1)
+            own[ends - 1] = np.maximum(ends - lengths, ends - 2)
+            found[person] = own
+        return found
+
+    def __call__(self, count: int, in_pairs: bool) -> tuple[Tensor, Tensor]:
+        """So many uint8 frames, and the class of each. Who comes first, and then from where.
+
+        In pairs, the second half follows the first in time. A recalled frame is its own partner.
+        """
+        rng, today, count = self.rng, self.today, count // 2 if in_pairs else count
         people = np.sort(rng.choice(self.at_hand, count, p=self.shares))
         fresh = self.is_present[people] & (rng.random(count) >= self.recalled)
         fresh |= ~self.is_kept[people]
-        frames = [today[p][rng.integers(len(today[p]))][None] for p in people[fresh]]
-        if self.past and not fresh.all():
-            frames.append(self.past.recall(people[~fresh], rng))
+        places = [(p, rng.integers(len(today[p]))) for p in people[fresh]]
+        recalled = [] if fresh.all() else [self.past.recall(people[~fresh], rng)]
+        frames = [*(today[p][row][None] for p, row in places), *recalled]
+        if in_pairs:
+            frames += [*(today[p][self.neighbours[p][row]][None] for p, row in places), *recalled]
         classes = np.searchsorted(self.classes, np.hstack([people[fresh], people[~fresh]]))
         batch = torch.cat(frames)
         if self.vary:
             batch = self.vary(batch, rng, self.hardware)
-        return batch, self.hardware.tensor(classes)
+        return batch, self.hardware.tensor(np.tile(classes, 1 + in_pairs))

@@ -7,18 +7,30 @@ import torch
 from torch import Tensor
 
 from models.arrays import Vectors
-from models.autoencoder import Autoencoder
-from models.networks import autoencoder_networks, code_length
-from models.prototypes import Prototypes, as_tensors, cluster, from_tensors
-from models.settings import BrainSettings, ReplaySettings
+from models.experience import Setup
+from models.learning import Learning
+from models.memory.prototypes import Prototypes, as_tensors, cluster, from_tensors
+from models.networks.layers import autoencoder_networks, code_length
+from models.replay.autoencoder import Autoencoder
+from models.settings import BrainSettings
 
 FAINTEST = 1e-3  # the count below which a prototype fades no further
 
 
-class Replay:
-    def __init__(self, settings: ReplaySettings, autoencoder: Autoencoder) -> None:
-        self.settings, self.autoencoder = settings, autoencoder
+class Replay(Learning):
+    name = "replay"
+
+    def __init__(self, brain: BrainSettings, setup: Setup) -> None:
+        super().__init__(brain, setup)
+        self.settings, seed = brain.replay, setup.weights_seed + 1
+        self.autoencoder = Autoencoder(brain.autoencoder, setup.size, seed, setup.hardware)
         self.people: dict[int, Prototypes] = {}
+
+    def describe(self) -> str:
+        return "frames that an autoencoder generated from stored codes (replay)"
+
+    def learn(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
+        self.autoencoder.learn(torch.cat(list(today.values())), rng)
 
     def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         for person, frames in today.items():

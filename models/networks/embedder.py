@@ -12,21 +12,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Frames, Vectors
-from models.augment import augment
-from models.bookmark import Bookmark
-from models.draw import Draw
-from models.hardware import Hardware, as_images, check_finite, load_optimiser
-from models.losses import arcface_logits, cosines, focal_loss
-from models.networks import early_layers, embedder_network
-from models.roughen import roughen
-from models.settings import EmbedderSettings
+from models.experience import Setup, SleepCheckpoint
+from models.hardware import as_images, check_finite, load_optimiser
+from models.learning import Learning
+from models.losses.base import Batch, Loss
+from models.networks.augment import augment
+from models.networks.layers import early_layers, embedder_network
+from models.networks.roughen import roughen
+from models.networks.sampler import BatchSampler
+from models.registry import find
+from models.settings import BrainSettings
 
 FIRST_FRAMES = 16_384  # the most that place the classes of all of a night's newcomers
 # An untrained network puts everyone in one place. If more classes start there, it collapses.
 FEW = 3
-# Where faces cannot be told apart, as behind a cataract, ArcFace's margin costs least if all
-# classes shrink to one point and all frames to its opposite. Nothing is ever learnt from there.
-COLLAPSING = -0.5  # the mean cosine between frames and their own classes
 WARM_UP = 0.05
 CHECK_EVERY = 100  # updates; looking at the loss makes a GPU wait
 
@@ -38,16 +37,26 @@ class Effort(NamedTuple):
 
 
 class Embedder:
-    def __init__(self, settings: EmbedderSettings, size: int, seed: int, hardware: Hardware):
-        self.settings, self.hardware = settings, hardware
-        with hardware.seeded(seed):
-            self.network, dimensions = embedder_network(settings, size)
+    def __init__(self, brain: BrainSettings, setup: Setup, learning: Learning) -> None:
+        self.settings = settings = brain.embedder
+        self.hardware = hardware = setup.hardware
+        with hardware.seeded(setup.weights_seed):
+            self.network, dimensions = embedder_network(settings, setup.size)
+            self.loss: Loss = find("loss", settings.loss)(brain, setup)
+            self.loss.build(dimensions)
+        self.learning = learning
+        heads = [
+            own.to(hardware.device)
+            for own in vars(self.loss).values()
+            if isinstance(own, nn.Module)
+        ]
+        weights = [weight for part in (self.network, *heads) for weight in part.parameters()]
         hardware.hold(self.network)
         self.centres = nn.Parameter(torch.empty(0, dimensions, device=hardware.device))
         sgd = partial(torch.optim.SGD, momentum=settings.momentum)
         kind = torch.optim.AdamW if settings.optimiser == "adamw" else sgd
         self.optimiser = kind(
-            [{"params": list(self.network.parameters())}, {"params": [self.centres]}],
+            [{"params": weights}, {"params": [self.centres]}],
             lr=settings.learning_rate,
             weight_decay=settings.weight_decay,
             fused=True,
@@ -55,8 +64,6 @@ class Embedder:
         self.updates = 0
         self.plasticity = 1.0  # the share of the learning rate that is left
         self.early_frozen = False
-        self.own_cosine = torch.zeros(())  # in the last update
-        self.centred = False  # whether classes are kept around 0, so that they cannot collapse
 
     def embed(self, frames: Frames | Tensor) -> Vectors:
         """Unit-length embeddings."""
@@ -67,9 +74,8 @@ class Embedder:
         """Give each new person a class, from their first frames where those are at hand."""
         with self.hardware.seeded(torch.initial_seed()):  # leaves the night's other draws alone
             new = torch.randn(len(firsts), self.centres.shape[1]).to(self.centres)
-        # torchvision starts a linear layer with an SD of 0.01.
-        new = 0.01 * new if self.settings.loss == "softmax" else functional.normalize(new)
-        may_imprint = self.settings.loss == "arcface" and (self.updates or len(firsts) <= FEW)
+        new = self.loss.new_centres(new)
+        may_imprint = self.loss.imprints and (self.updates or len(firsts) <= FEW)
         for row, frames in enumerate(firsts if self.settings.imprint and may_imprint else ()):
             if frames is not None:
                 embeddings = self.embed(frames[: max(4, FIRST_FRAMES // len(firsts))])
@@ -100,22 +106,30 @@ class Embedder:
         return Effort(batch, math.ceil(epoch_frames / batch), settings.epochs)
 
     def learn(
-        self, draw: Draw, effort: Effort, rng: np.random.Generator, bookmark: Bookmark | None
+        self,
+        sampler: BatchSampler,
+        effort: Effort,
+        rng: np.random.Generator,
+        checkpoint: SleepCheckpoint | None,
     ) -> None:
-        """One night's updates. `draw` has its own generator, which a bookmark keeps too."""
+        """One night's updates. `sampler` has its own generator, which a checkpoint keeps too."""
         settings, steps, seed = self.settings, effort.updates * effort.epochs, torch.initial_seed()
         if len(self.centres) < 2:
             return  # with nobody to tell them from, one person gives no gradient
-        generators = [rng.bit_generator, draw.rng.bit_generator]
+        learning = self.learning
+        generators = [rng.bit_generator, sampler.rng.bit_generator]
         step, total = 0, torch.zeros(2, device=self.hardware.device)  # the epoch's loss, mistakes
 
         def place() -> dict[str, Any]:
             states = [generator.state for generator in generators]
-            return {"step": step, "total": total, "random": states, "embedder": self.state_dict()}
+            found = {"step": step, "total": total, "random": states, "embedder": self.state_dict()}
+            return found | {"learning": learning.state_dict() if learning.adjusts_updates else {}}
 
-        if bookmark and (saved := bookmark.find()):
+        if checkpoint and (saved := checkpoint.find()):
             step, total = saved["step"], saved["total"].to(total)
             self.load_state_dict(saved["embedder"])
+            if learning.adjusts_updates:
+                learning.load_state_dict(saved["learning"])
             for generator, state in zip(generators, saved["random"], strict=True):
                 generator.state = state
         self.network.train()
@@ -128,7 +142,7 @@ class Embedder:
             for group in self.optimiser.param_groups:
                 group["lr"] = self.rate(step // effort.updates, (step + 0.5) / steps)
             self.hardware.seed(seed + step)  # for dropout and crops, wherever a night resumes
-            total += self.update(*draw(effort.batch), rng)
+            total += self.update(*sampler(effort.batch, self.loss.in_pairs), rng)
             step += 1
             ends_epoch = step % effort.updates == 0
             if ends_epoch or step % CHECK_EVERY == 0:
@@ -137,12 +151,13 @@ class Embedder:
                 if settings.until_perfect and total[1] == 0:
                     break
                 total.zero_()
-            if bookmark and step < steps:
-                bookmark.offer(step / steps, place)
+            if checkpoint and step < steps:
+                checkpoint.offer(step / steps, place)
         for weight in resting:
             weight.requires_grad = True
         self.network.eval()
-        self.centred |= bool(self.own_cosine < COLLAPSING)
+        self.loss.end_night()
+        self.learning.end_night(self.network)
 
     def rate(self, epoch: int, done: float) -> float:
         settings = self.settings
@@ -159,21 +174,17 @@ class Embedder:
             images = roughen(images, rng, self.hardware, settings.recolour)
         with self.hardware.autocast():
             embeddings = self.network(images)
-        if settings.loss == "softmax":
-            logits = scores = embeddings.float() @ self.centres.T
-        else:
-            centres = self.centres - self.centres.mean(dim=0) if self.centred else self.centres
-            scores = cosines(embeddings.float(), centres)
-            self.own_cosine = scores.detach().gather(1, people[:, None]).mean()
-            logits = arcface_logits(scores, people, settings.scale, settings.margin)
-        loss = focal_loss(logits, people, settings.focus)
+        batch = Batch(embeddings.float(), people, self.centres)
+        loss = self.loss(batch)
         loss.backward()
+        if self.learning.adjusts_updates:
+            self.learning.adjust(self.network)
         if settings.clip:
             nn.utils.clip_grad_norm_([*self.network.parameters(), self.centres], settings.clip)
         self.optimiser.step()
         self.optimiser.zero_grad()
         self.updates += 1
-        return torch.stack([loss.detach(), (scores.argmax(dim=1) != people).sum()])
+        return torch.stack([loss.detach(), self.loss.mistakes(batch)])
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -181,11 +192,12 @@ class Embedder:
             "centres": self.centres.detach(),
             "optimiser": self.optimiser.state_dict(),
             "updates": self.updates,
-            "centred": self.centred,
+            "loss": self.loss.state_dict(),
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         self.set_centres(state["centres"])
         load_optimiser(self.optimiser, state["optimiser"])
-        self.updates, self.centred = state["updates"], state["centred"]
+        self.loss.load_state_dict(state["loss"])
+        self.updates = state["updates"]

@@ -39,8 +39,8 @@ def regroup(tracks: dict[int, Vectors], settings: GroupingSettings, seed: int) -
     return sorted([numbers[place] for place in sorted(community)] for community in found)
 
 
-def spare(person: Person, directions: Vectors, most: int, latest: int) -> list[int]:
-    """The tracks to forget: all of somebody who came to nothing, or else the oldest typical ones.
+def tracks_to_forget(person: Person, directions: Vectors, most: int, latest: int) -> list[int]:
+    """The tracks to forget: all of a small group not seen lately, or the oldest typical ones.
 
     The least typical third stay, as they may be a rare visitor who is not yet told apart.
     """

@@ -6,17 +6,25 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from models.experience import Setup
 from models.fingerprints import fingerprints
-from models.hardware import Hardware
+from models.learning import Learning
+from models.replay.generative import replay_bytes
+from models.settings import BrainSettings
 
 
-class Album:
+class AllFrames(Learning):
     """Every distinct frame ever seen, for batch learning."""
 
-    def __init__(self, hardware: Hardware) -> None:
-        self.hardware = hardware
+    name = "batch"
+
+    def __init__(self, brain: BrainSettings, setup: Setup) -> None:
+        super().__init__(brain, setup)
         self.frames: dict[int, Tensor] = {}  # each with spare room at its end
         self.prints: dict[int, dict[int, None]] = {}  # ordered as the frames are
+
+    def describe(self) -> str:
+        return "stored frames from all earlier days (batch)"
 
     def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         for person, frames in today.items():
@@ -24,17 +32,17 @@ class Album:
             seen = {mark: i for i, mark in enumerate(fingerprints(frames.cpu().numpy()))}
             new = {mark: i for mark, i in seen.items() if mark not in prints}
             start, stop = len(prints), len(prints) + len(new)
-            shelf = self.frames.get(person, frames[:0])
+            stored = self.frames.get(person, frames[:0])
             if not start and len(new) == len(frames):
                 # Not a copy, because a large diet is mapped from a file and may not fit in memory.
                 self.frames[person], self.prints[person] = frames, dict.fromkeys(new)
                 continue
-            if stop > len(shelf):
+            if stop > len(stored):
                 # Growing by half keeps the cost of copying in proportion to the frames seen.
-                shelf, old = frames.new_empty((stop + start // 2, *frames.shape[1:])), shelf
-                shelf[:start] = old[:start]
-            shelf[start:stop] = frames[list(new.values())]
-            self.frames[person] = shelf
+                stored, old = frames.new_empty((stop + start // 2, *frames.shape[1:])), stored
+                stored[:start] = old[:start]
+            stored[start:stop] = frames[list(new.values())]
+            self.frames[person] = stored
             prints.update(dict.fromkeys(new))
 
     def forget(self, person: int) -> None:
@@ -59,22 +67,28 @@ class Album:
         return {"frames": {p: torch.from_numpy(frames) for p, frames in filled.items()}}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.frames = {p: f.to(self.hardware.device) for p, f in state["frames"].items()}
+        self.frames = {p: f.to(self.device) for p, f in state["frames"].items()}
         self.prints = {
             p: dict.fromkeys(fingerprints(f.cpu().numpy())) for p, f in self.frames.items()
         }
 
 
-class Scrapbook(Album):
+class RehearsalBuffer(AllFrames):
     """An even sample of each person's frames, for rehearsal.
 
     A person gets the bytes of their replay prototypes and a share of the autoencoder's weights.
     """
 
-    def __init__(self, hardware: Hardware, weights: int, prototype: int, prototypes: int) -> None:
-        super().__init__(hardware)
-        self.weights, self.prototype, self.prototypes = weights, prototype, prototypes
+    name = "rehearsal"
+
+    def __init__(self, brain: BrainSettings, setup: Setup) -> None:
+        super().__init__(brain, setup)
+        self.weights, self.prototype = replay_bytes(brain, setup.size)
+        self.prototypes = brain.replay.prototypes
         self.seen: dict[int, int] = {}
+
+    def describe(self) -> str:
+        return "a small store of earlier frames (rehearsal)"
 
     def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         super().keep(today, rng)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from models.arrays import Vectors
-from models.prototypes import Prototypes, as_tensors, cluster, from_tensors
+from models.memory.prototypes import Prototypes, as_tensors, cluster, from_tensors
 from models.settings import MemorySettings
 
 PRIOR = 32  # frames' worth of the typical sigma that each cluster's own estimate is mixed with
 LEAST_SIGMA = 1e-3
-REUNIONS = 500  # how many recent distances set the threshold
+KNOWN_DISTANCES = 500  # how many recent distances set the threshold
 
 
 class Index(NamedTuple):
@@ -24,12 +24,13 @@ class Index(NamedTuple):
     starts: np.ndarray  # where each person's begin
     known: np.ndarray  # for each column, whether that person has prototypes at all
 
-    def distances(self, embeddings: Vectors) -> Vectors:
+    def distances(self, embeddings: Vectors, in_sigmas: bool = True) -> Vectors:
         """[frames, people]: from each unit embedding to each person's nearest prototype."""
         nearest = np.full((len(embeddings), len(self.known)), np.inf, np.float32)
         if self.known.any():
             apart = np.sqrt((2 - 2 * embeddings @ self.centres.T / self.lengths.clip(1e-9)).clip(0))
-            nearest[:, self.known] = np.minimum.reduceat(apart / self.sigmas, self.starts, axis=1)
+            apart = apart / self.sigmas if in_sigmas else apart
+            nearest[:, self.known] = np.minimum.reduceat(apart, self.starts, axis=1)
         return nearest
 
 
@@ -39,7 +40,7 @@ class Memory:
     def __init__(self, settings: MemorySettings) -> None:
         self.settings = settings
         self.people: dict[int, Prototypes] = {}
-        self.reunions: deque[float] = deque(maxlen=REUNIONS)
+        self.known_distances: deque[float] = deque(maxlen=KNOWN_DISTANCES)
 
     def store(self, person: int, embeddings: Vectors) -> None:
         """Add prototypes. Older ones came from an older embedder, so they make way."""
@@ -76,29 +77,29 @@ class Memory:
         sigmas = np.concatenate([person.sigmas for person in self.people.values()])
         return (counts * sigmas**2).sum() / (counts - 1).sum() if (counts > 1).any() else 1
 
-    def meet_again(self, people: np.ndarray, embeddings: Vectors) -> None:
+    def note_known_faces(self, people: np.ndarray, embeddings: Vectors) -> None:
         """Note how far known people's frames fall from memory, before anything learns them."""
         met, column = np.unique(people, return_inverse=True)
         distances = self.index(met.tolist()).distances(embeddings)
-        self.reunions.extend(distances[np.arange(len(people)), column].tolist())
+        self.known_distances.extend(distances[np.arange(len(people)), column].tolist())
 
     @property
     def threshold(self) -> float:
-        """A face further than this from everyone is unfamiliar. None is, before any reunion."""
-        if not self.reunions:
+        """A face further than this from everyone is unfamiliar. None is, until one is met twice."""
+        if not self.known_distances:
             return np.inf
-        return float(np.quantile(self.reunions, self.settings.hit_rate))
+        return float(np.quantile(self.known_distances, self.settings.hit_rate))
 
     @property
     def nbytes(self) -> int:
         return sum(person.nbytes for person in self.people.values())
 
     def state_dict(self) -> dict[str, Any]:
-        return {"people": as_tensors(self.people), "reunions": list(self.reunions)}
+        return {"people": as_tensors(self.people), "reunions": list(self.known_distances)}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.people = from_tensors(state["people"])
-        self.reunions = deque(state["reunions"], REUNIONS)
+        self.known_distances = deque(state["reunions"], KNOWN_DISTANCES)
 
 
 def is_within(distances: np.ndarray, threshold: float) -> np.ndarray:

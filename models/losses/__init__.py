@@ -1,0 +1,1 @@
+"""What the embedder minimises, with a file for each kind."""

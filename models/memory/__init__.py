@@ -1,0 +1,1 @@
+"""The recognition memory, and the prototypes that it is made of."""
