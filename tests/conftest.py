@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import get_origin
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,6 +35,7 @@ BUILT_IN_PROBES = dict(PROBES)  # before any test has added its own
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+matplotlib.use("agg")
 torch.set_num_threads(1)
 threadpool_limits(1)
 

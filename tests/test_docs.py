@@ -89,7 +89,6 @@ def test_the_guides_examples_make_one_scenario(write):
 def test_a_page_can_be_followed(page, tmp_path, monkeypatch):
     """As it is written, but with a small brain and, for the README's year, three days."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
     copy_of(ROOT / "scenarios", tmp_path / "scenarios")
     (tmp_path / "nanny.yaml").write_text(blocks("docs/tutorial.md", "yaml")[0])
     assert commands(page)
@@ -110,7 +109,8 @@ def test_a_page_can_be_followed(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("way", ["script", "notebook"])
-def test_the_python_page_runs_without_a_main_guard(way, tmp_path):
+def test_the_python_page_runs_without_a_main_guard(way, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))  # so that it need not be installed
     photos(tmp_path, {"my_faces": 3})
     cells = blocks("docs/python.md", "python")
     cells = [cell.replace('"arms.stays=null"', f'"arms.stays=null", *{QUICK}') for cell in cells]

@@ -404,6 +404,7 @@ def test_a_setting_is_called_unused_just_where_it_changes_no_result(place, name)
 @pytest.mark.parametrize("kind", BUILT_IN_PROBES)
 def test_so_is_each_setting_of_each_probe(place, every_probe, kind, monkeypatch):
     life = [*ONLY, every_probe[kind], "brain.embedder.updates=1"]
+    life += ["probes.individuation.frames=40"] * (kind == "individuation")  # a name is coarse
     # A count of piles is too coarse to show a small change, so their mean likeness stands for it.
     monkeypatch.setattr(
         sorting, "sort", lambda likeness, _, criterion: (likeness.mean(), criterion)

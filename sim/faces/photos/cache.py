@@ -39,9 +39,11 @@ def cache_folder(kind: str) -> Path:
 def stamp(path: Path) -> str:
     try:
         status = path.stat()
+        # Windows gives the time of creation in place of that of the last change.
+        changed = checksum(path) if os.name == "nt" else status.st_ctime_ns
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
-    return f"{path}|{status.st_size}|{status.st_mtime_ns}|{status.st_ctime_ns}"
+    return f"{path}|{status.st_size}|{status.st_mtime_ns}|{changed}"
 
 
 def decode(name: object, paths: list[Path], size: int, crop: Crop) -> Decoded:
