@@ -30,7 +30,7 @@ def test_every_bundled_scenario_runs_when_shortened(name, tmp_path):
         if hasattr(settings, key)
     ]
     few += ["protocol.frames=4"] if base.protocol else []
-    few += ["protocol.people=3"] if base.is_diet else []
+    few += ["protocol.people=3"] if base.design.name == "diet" else []
     if base.reference:
         few += ["reference.set=[protocol.people=3, protocol.frames=2, brain.embedder.updates=1]"]
         few += ["sweep={protocol.people: [2, 3], protocol.frames: [2]}"]

@@ -20,7 +20,7 @@ UNSPECIFIED = Person()
 
 def cast_people(scenario: LifeSettings, face_stream: Stream) -> dict[str, Appearance]:
     people, home = scenario.cast, scenario.faces.ancestry
-    if scenario.is_diet:
+    if scenario.design.shares_frames:
         return {
             name: diet_member(scenario, face_stream, number) for number, name in enumerate(people)
         }

@@ -1,13 +1,11 @@
 """Family resemblance. Features are inherited additively, so a parent and child correlate 0.5."""
 
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
 
-if TYPE_CHECKING:
-    from sim.settings.people import Person
+from sim.settings.people import Person
 
 
 def family_tree(people: Mapping[str, "Person"]) -> nx.DiGraph:

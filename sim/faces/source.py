@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Frames
+from sim.faces.track import Track, View
 from sim.settings.kinds import Kind
+from sim.settings.looks import Look
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.faces.track import Track, View
-    from sim.settings.looks import Look
 
 
 @dataclass(frozen=True)
@@ -55,16 +53,16 @@ class Pool(NamedTuple):
 class FaceSource(Protocol):
     real_names: list[str]  # of any real people whose faces the infant sees
 
-    def seen(self, person: str, track: "Track", occasion: Stream, look: "Look") -> Frames:
+    def seen(self, person: str, track: Track, occasion: Stream, look: Look) -> Frames:
         """The frames of one encounter. People at the same `occasion` share its room and light."""
 
     def pool(self, person: str, count: int) -> Frames:
         """The fixed frames that a protocol shows again and again."""
 
-    def test(self, person: str, count: int, look: "Look", view: "View") -> Frames:
+    def test(self, person: str, count: int, look: Look, view: View) -> Frames:
         """Up to `count` frames from sittings that no brain ever sees, taken from each in turn."""
 
-    def gallery(self, person: str, count: int, look: "Look", view: "View", first: int) -> Frames:
+    def gallery(self, person: str, count: int, look: Look, view: View, first: int) -> Frames:
         """Up to `count` frames, from number `first` on, to build a memory from. None is a test."""
 
     def has_sittings(self, person: str, count: int) -> bool:
@@ -74,12 +72,12 @@ class FaceSource(Protocol):
         """How many sittings each of the people and strangers who have several can be tested on."""
 
     def held_out_strangers(
-        self, people: int, frames: int, kind: Kind, look: "Look", view: "View"
+        self, people: int, frames: int, kind: Kind, look: Look, view: View
     ) -> Lineup:
         """Strangers in frames that are chosen as `test` chooses them, each from another sitting."""
 
     def strangers(
-        self, people: int, frames: int, kind: Kind, meeting: int, look: "Look", view: "View"
+        self, people: int, frames: int, kind: Kind, meeting: int, look: Look, view: View
     ) -> Lineup:
         """Up to so many frames each of up to so many people whom the infant never meets.
 

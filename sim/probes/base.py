@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, PlainValidator, model_validator
 
+from models.arrays import Frames
 from models.registry import REGISTRY, is_users, register
 from models.settings import Settings
 from sim.errors import suggest
@@ -14,7 +15,6 @@ from sim.settings.looks import Look, Viewing
 from sim.settings.units import Days, Unit, as_list, exact_days, lower
 
 if TYPE_CHECKING:
-    from models.arrays import Frames
     from sim.probes.lab.lab import Lab
 
 PROBES: dict[str, type["Probe"]] = REGISTRY["probe"]
@@ -88,7 +88,7 @@ class Probe(Settings):
         """Check any files before the study starts, and return a fingerprint of them."""
         return ""
 
-    def pictures(self, lab: "Lab") -> "Frames | None":
+    def pictures(self, lab: "Lab") -> Frames | None:
         """A few of its stimuli, for a figure."""
         return None
 

@@ -1,17 +1,14 @@
 """Does replacing the features that people rely on change a face more than replacing others?"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from sim.errors import UserError, suggest
 from sim.probes.profile import FEWEST, Profile, Sitter
+from sim.settings.faces import Faces
 from sim.settings.features import FEATURE_SETS, FEATURES
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.settings.faces import Faces
 
 TEN = (*FEATURE_SETS["critical"], *FEATURE_SETS["non_critical"])
 
@@ -25,10 +22,10 @@ class Features(Profile):
     people: int = Field(25, ge=FEWEST, le=500)
     """Rendered strangers."""
 
-    def render(self, faces: "Faces", stream: Stream) -> list[Sitter]:
+    def render(self, faces: Faces, stream: Stream) -> list[Sitter]:
         return [self.retouch(faces, stream, number) for number in range(1, self.people + 1)]
 
-    def retouch(self, faces: "Faces", stream: Stream, number: int) -> Sitter:
+    def retouch(self, faces: Faces, stream: Stream, number: int) -> Sitter:
         from sim.faces.stimuli.edits import retouched
         from sim.faces.stimuli.studio import photograph
 

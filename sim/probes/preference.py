@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
+from models.arrays import Frames
 from sim.probes.base import Probe
 from sim.probes.habituation import GAIN
 from sim.probes.lab.rows import Row
@@ -15,7 +16,6 @@ from sim.settings.kinds import Kind
 from sim.settings.units import Names
 
 if TYPE_CHECKING:
-    from models.arrays import Frames
     from sim.probes.lab.lab import Lab
 
 
@@ -58,7 +58,7 @@ class Preference(Probe):
             yield Row.of(shares, observer, shown=shown[0][:, None], other=shown[1])
         yield Row(0.5, shares.size, "chance")
 
-    def stimuli(self, lab: "Lab", side: Side) -> "dict[str, Frames]":
+    def stimuli(self, lab: "Lab", side: Side) -> dict[str, Frames]:
         if people := lab.world.scenario.members(side.who):
             each = max(2, self.people * self.frames // len(people))
             return {person: lab.test(person, each) for person in people}
@@ -71,7 +71,7 @@ class Preference(Probe):
             for name in dict.fromkeys(shown)
         }
 
-    def familiarity(self, lab: "Lab", frames: "Frames", observer: str) -> np.ndarray:
+    def familiarity(self, lab: "Lab", frames: Frames, observer: str) -> np.ndarray:
         """Each face's likeness to everyone in memory, weighted by how much they were seen."""
         likeness = np.exp(-self.gain * lab.memories.distances(frames, observer, in_sigmas=False))
         return likeness @ lab.memories.exposure(observer) + 1e-12

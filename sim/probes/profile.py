@@ -13,6 +13,7 @@ from models.arrays import Frames
 from sim.errors import UserError
 from sim.probes.base import Probe, condition, make_probe
 from sim.probes.lab.rows import Row
+from sim.settings.faces import Faces
 from sim.settings.features import Sex
 from sim.settings.units import AnyCase, as_text, spelling
 from sim.streams import Stream
@@ -20,7 +21,6 @@ from sim.streams import Stream
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
     from sim.probes.lab.observers import Observer
-    from sim.settings.faces import Faces
 
 FEWEST = 3  # people
 
@@ -47,7 +47,7 @@ class Profile(Probe):
     sex: Annotated[Sex, AnyCase] = "male"
     """That of the rendered people. The paper's were men."""
 
-    def render(self, faces: "Faces", stream: Stream) -> list[Sitter]:
+    def render(self, faces: Faces, stream: Stream) -> list[Sitter]:
         raise NotImplementedError
 
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
@@ -147,6 +147,5 @@ def raw_pixels(frames: Frames) -> np.ndarray:
 @lru_cache(maxsize=4)  # a worker gives the same stimuli to each cell of a sweep
 def rendered(probe: str, faces: str, stream: Stream) -> list[Sitter]:
     """The settings come as JSON, which can be a cache's key."""
-    from sim.settings.faces import Faces
 
     return make_probe(json.loads(probe)).render(Faces.model_validate_json(faces), stream)

@@ -10,6 +10,7 @@ from pydantic import Field
 from models.arrays import Frames
 from sim.probes.base import Probe, condition
 from sim.probes.lab.rows import Row
+from sim.settings.faces import Faces
 from sim.streams import Stream
 
 if TYPE_CHECKING:
@@ -58,7 +59,6 @@ def render(people: int, settings: str, stream: Stream) -> Frames:
     """For each person a photo, its two edits of equal size in pixels, and then the samples."""
     from sim.faces.stimuli.edits import retouched
     from sim.faces.stimuli.studio import photograph
-    from sim.settings.faces import Faces
 
     faces, frames = Faces.model_validate_json(settings), []
     for own in map(stream.at, range(people)):

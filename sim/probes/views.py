@@ -7,11 +7,11 @@ from pydantic import Field
 
 from sim.errors import UserError
 from sim.probes.profile import FEWEST, Profile, Sitter
+from sim.settings.faces import Faces
 from sim.streams import Stream
 
 if TYPE_CHECKING:
     from sim.faces.stimuli.folders import Posed
-    from sim.settings.faces import Faces
 
 NEAR_ENOUGH = 10  # degrees between a photo's turn and the one that is asked for
 
@@ -29,7 +29,7 @@ class Views(Profile):
     half: float = Field(67.5, gt=NEAR_ENOUGH, le=70)
     """The turn of a half view."""
 
-    def render(self, faces: "Faces", stream: Stream) -> list[Sitter]:
+    def render(self, faces: Faces, stream: Stream) -> list[Sitter]:
         from sim.faces.rendered.head import HeadBuilder
         from sim.faces.stimuli.studio import photograph, sitter
 

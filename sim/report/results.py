@@ -101,6 +101,6 @@ def write_unfinished(results: Results) -> list[str]:
     out = results.folder / "unfinished"
     out.mkdir(exist_ok=True)
     write_text(out / "results.csv", as_csv(unfinished.results))
-    if (unfinished.results["condition"] == "").any() and not results.about["diet"]:
+    if (unfinished.results["condition"] == "").any() and not results.layout.is_a_grid:
         write_plots([unfinished], [], [], [], out)
     return [repr(unfinished), f"Their results so far are in {out}."]

@@ -9,8 +9,8 @@ from sim.files import write_text
 from sim.results import FORMAT
 from sim.version import MODEL_VERSION
 
-NEEDED = {"study", "title", "repeats", "runs", "protocol", "diet", "swept", "sampled", "probes"}
-NEEDED |= {"inputs", "question", "recorded", "fixed", "figure", "remarks"}
+NEEDED = {"study", "title", "repeats", "runs", "swept", "sampled", "probes"}
+NEEDED |= {"inputs", "question", "fixed", "figure", "remarks"}
 
 
 class Damaged(UserError):
@@ -29,7 +29,7 @@ def read_about(folder: Path) -> dict[str, Any]:
         about = json.loads(file.read_bytes())
         is_newer, is_whole = about["format"] > FORMAT, about.keys() >= NEEDED
         is_whole = is_whole and (
-            about["format"] == 1 or about.keys() >= {"model", "settings", "code"}
+            about["format"] == 1 or about.keys() >= {"model", "settings", "code", "design"}
         )
     except (ValueError, KeyError, TypeError):
         is_newer = is_whole = False
@@ -40,7 +40,9 @@ def read_about(folder: Path) -> dict[str, Any]:
             f"{file}: this is damaged, or is not a study's.",
             "Restore it from a copy, or run the study into this folder again.",
         )
-    return {"model": model_of(about)} | about
+    # Format 1 has a flag for each design but that of routines.
+    flagged = (name for name in ("diet", "protocol", "recorded") if about.get(name))
+    return {"model": model_of(about), "design": next(flagged, "routines")} | about
 
 
 def model_of(saved: dict[str, Any]) -> int:

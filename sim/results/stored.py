@@ -12,6 +12,7 @@ import pandas as pd
 from sim.errors import UserError, check_arms, listing, suggest
 from sim.files import is_whole_archive
 from sim.results.about import Damaged
+from sim.results.layouts import LAYOUTS, ByAge
 from sim.results.runs import BRAIN, FACES, REMAKE, brain_file
 from sim.results.tables import COLUMNS
 from sim.settings.units import as_list, exact_days, whole_days
@@ -82,6 +83,10 @@ class StoredResults:
         check_arms(arms := as_list(arms), self.arms)
         tables = {name: getattr(self, name) for name in COLUMNS}
         return replace(self, **{n: t[t["arm"].isin(arms)] for n, t in tables.items() if arms})
+
+    @property
+    def layout(self) -> ByAge:
+        return LAYOUTS[self.about["design"]]
 
     @property
     def swept(self) -> list[str]:

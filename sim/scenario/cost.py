@@ -10,36 +10,28 @@ REPLAY_NIGHT, PROBE, TEST, START = 0.045, 1.5, 0.1, 8  # seconds
 
 
 def frames_seen(scenario: Scenario) -> float:
-    if scenario.protocol:
-        return scenario.protocol.people * scenario.protocol.frames
-    if scenario.schedule:
-        minutes = sum(sighting.minutes for sighting in scenario.schedule.sightings)
-    else:
-        hours = sum(
-            r.hours * (r.per_week or len(r.days or range(7))) / 7
-            for r in scenario.routines.values()
-        )
-        minutes = 10 * min(11, hours) * scenario.days
-    return minutes * scenario.camera.frames_per_minute
+    return scenario.design.frames(scenario.days, scenario.camera.frames_per_minute)
 
 
 def core_seconds(scenario: Scenario) -> float:
     embedder, area = scenario.brain.embedder, (scenario.faces.size / 48) ** 2
     frames = frames_seen(scenario)
-    night = frames if scenario.protocol else frames / scenario.days
+    night = frames if scenario.design.is_scripted else frames / scenario.days
     trained = scenario.days * (embedder.epochs * night or embedder.updates * embedder.batch)
     weight = cost_of(embedder.backbone).time * (1 + 0.8 * embedder.roughen)
     seconds = area * trained * weight / TRAINED
     if scenario.brain.way_of_learning == "replay":
         seconds = 1.4 * seconds + area * scenario.days * REPLAY_NIGHT
     seconds += sum(PROBE + TEST * len(scenario.probe_days(p)) for p in scenario.probes.values())
-    return seconds + (0 if scenario.is_diet else frames / RENDERED)  # diets share their frames
+    return seconds + (0 if scenario.design.shares_frames else frames / RENDERED)
 
 
 def seconds(study: Study, cores: int = 2) -> float:
     runs = [study.variants_in(r)[v].scenario for r, v in study.runs(study.base.repeats)]
     costs = list(map(core_seconds, runs))
-    pool = max((frames_seen(scenario) for scenario in runs if scenario.is_diet), default=0)
+    pool = max(
+        (frames_seen(scenario) for scenario in runs if scenario.design.shares_frames), default=0
+    )
     return START + max(*costs, sum(costs) / cores) + study.base.repeats * pool / RENDERED / cores
 
 

@@ -111,7 +111,7 @@ class Scenario(LifeSettings, StudySettings):
     def probe_days(self, probe: Probe) -> set[int]:
         days = {*probe.at, self.days}
         if probe.every == "step":
-            days.update(self.step_ends)
+            days.update(self.design.step_ends)
         elif probe.every:
             times = range(1, int(self.days / probe.every) + 2)
             days.update(whole_days(time * probe.every) for time in times)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from models.settings import BrainSettings, Settings, with_parts
+from sim.settings.designs import Design, Recorded, Routines, Scripted
 from sim.settings.events import Event, make_event
 from sim.settings.faces import Faces
 from sim.settings.growth import Plasticity, Vision
@@ -19,7 +19,6 @@ from sim.settings.routines import Camera, Routine, Schedule
 from sim.settings.units import MOST_PEOPLE, AnyCase, Days, Name, as_list
 from sim.streams import Stream
 
-YEAR = 365
 KIN = ("parent_of", "child_of", "sibling_of")
 
 Chance = Literal["faces", "schedule", "weights"]
@@ -55,10 +54,8 @@ class LifeSettings(Settings):
     @cached_property
     def cast(self) -> dict[str, Person]:
         """Everyone in the life, also where a protocol or a schedule supplies the names."""
-        if self.protocol:
-            return dict.fromkeys(self.protocol.names, Person())
-        if self.schedule and not self.people:
-            return dict.fromkeys(sorted({s.person for s in self.schedule.sightings}), Person())
+        if self.design.guests and not self.people:
+            return dict.fromkeys(self.design.guests, Person())
         cast: dict[str, Person] = {}
         for name, person in self.people.items():
             kin = {key: self.members(getattr(person, key)) for key in KIN}
@@ -111,18 +108,12 @@ class LifeSettings(Settings):
             embedder = embedder.model_copy(update={"dimensions": numbers})
         return brain.model_copy(update={"embedder": embedder})
 
-    @property
-    def is_diet(self) -> bool:
-        return self.protocol is not None and self.protocol.is_diet
-
     @cached_property
-    def step_ends(self) -> list[int]:
-        return list(accumulate(map(len, self.protocol.steps))) if self.protocol else []
+    def design(self) -> Design:
+        if self.protocol:
+            return Scripted(self.protocol)
+        return Recorded(self.schedule) if self.schedule else Routines([*self.routines.values()])
 
     @cached_property
     def days(self) -> int:
-        if self.protocol:
-            return min(self.step_ends[-1], self.duration or self.step_ends[-1])
-        if self.schedule and not self.duration:
-            return 1 + max(sighting.day for sighting in self.schedule.sightings)
-        return self.duration or YEAR
+        return self.design.days(self.duration)

@@ -188,9 +188,7 @@ class StudyFolder:
             "question": study.base.question,
             "repeats": self.repeats,
             "runs": len(self.runs_so_far()),
-            "protocol": all(variant.scenario.protocol for variant in study.variants),
-            "diet": all(variant.scenario.is_diet for variant in study.variants),
-            "recorded": all(variant.scenario.schedule for variant in study.variants),
+            "design": design_of(study),
             "fixed": study.base.fixed,
             "threads": sorted({variant.scenario.threads for variant in study.variants}),
             "figure": study.base.figure and study.base.figure.model_dump(),
@@ -230,6 +228,18 @@ class StudyFolder:
         """The user's own, or the study's copy of a trained one, numbered as they are named."""
         named = dict.fromkeys(repr(reference_of(v.scenario)) for v in self.study.variants)
         return reference.weights or self.root / f"reference-{[*named].index(repr(reference))}.pt"
+
+
+def design_of(study: Study) -> str:
+    """That which all its variants have. A study that mixes them is reported by age or by step."""
+    names = {variant.scenario.design.name for variant in study.variants}
+    return (
+        names.pop()
+        if len(names) == 1
+        else "protocol"
+        if names == {"diet", "protocol"}
+        else "routines"
+    )
 
 
 def suffix_of(study: str) -> str:

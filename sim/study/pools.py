@@ -16,7 +16,12 @@ def pools_of(study: Study) -> list[Pool | None]:
     pools: dict[str | None, Pool] = {}
     for scenario in (variant.scenario for variant in study.variants):
         diet, name = scenario.protocol, None
-        if diet and diet.is_diet and not scenario.faces.photos and not study.sample.sources:
+        if (
+            diet
+            and scenario.design.shares_frames
+            and not scenario.faces.photos
+            and not study.sample.sources
+        ):
             name = digest([scenario.seed, diet.population, scenario.faces.model_dump()])
             folder, people, frames = pools.get(name, Pool(Path(name), 0, 0))
             pools[name] = Pool(folder, max(people, diet.people), max(frames, diet.frames))

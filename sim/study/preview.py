@@ -55,7 +55,7 @@ def live_without_a_brain(study: Study, arm: str | None) -> Preview:
         for name, own in rows.items()
     }
     shown = list(scenario.cast)[:MOST_PORTRAITS] if scenario.faces.may_be_shown else []
-    about = {"title": scenario.title, "swept": {}, "protocol": bool(scenario.protocol)}
+    about = {"title": scenario.title, "swept": {}, "design": scenario.design.name}
     return Preview(
         Path(), about, **tables, portraits={name: faces.portrait(name) for name in shown}
     )
@@ -106,7 +106,11 @@ def write_preview(study: Study, arm: str | None, file: Path) -> str:
         raise UserError(f"{file}: this is not a preview, so it is left alone. Change --out.")
     preview = live_without_a_brain(study, arm)
     with mpl.rc_context(SETTINGS):
-        plates = [plate for draw in (calendar, face_diet, network) for plate in draw(preview)]
+        plates = [
+            plate
+            for draw in (calendar, face_diet, network)[: 3 if preview.layout.is_a_life else 1]
+            for plate in draw(preview)
+        ]
         figures = [(p.caption, p.figure.get_figwidth(), as_image(p.figure, "png")) for p in plates]
     table, swept = who_is_seen(preview), study.variant(arm).swept
     which = ", ".join([study.variant(arm).arm, *(f"{k} = {v}" for k, v in swept.items())])

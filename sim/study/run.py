@@ -93,7 +93,7 @@ class Run:
         """The bytes of frames that it holds at once. A pool's are mapped from files instead."""
         scenario = self.variant.scenario
         frames = 0 if self.pool else frames_seen(scenario)
-        if scenario.brain.way_of_learning != "batch" and not scenario.protocol:
+        if scenario.brain.way_of_learning != "batch" and not scenario.design.is_scripted:
             frames *= 2 / scenario.days  # the busiest day
         return self.frame_bytes * frames
 

@@ -71,7 +71,7 @@ def draw_levels(
 
 
 def accuracy(results: StoredResults) -> Iterator[CaptionedFigure]:
-    for probe, about in results.about["probes"].items() if results.about["diet"] else ():
+    for probe, about in results.about["probes"].items():
         groups = list(cells.by_cell(results, probe).groupby("series", sort=False))[:MOST_PANELS]
         if not groups:
             continue

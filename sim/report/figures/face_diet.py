@@ -23,7 +23,7 @@ def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
         table[table["variant"] == variant]
         for table in map(results.labelled, (results.encounters, results.people))
     )
-    if results.about["protocol"] or not len(encounters):
+    if not len(encounters):
         return
     repeats, width = (runs["variant"] == variant).sum(), 7 if days >= 28 else 1
     calendar = pd.RangeIndex(days)

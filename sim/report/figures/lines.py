@@ -17,7 +17,7 @@ from sim.report.figures.style import (
     Legend,
     colour,
 )
-from sim.report.statistics.inference import by_step, interval
+from sim.report.statistics.inference import interval
 from sim.results.stored import StoredResults
 from sim.settings.units import MONTH
 
@@ -26,16 +26,6 @@ MOST_EVENTS = 4
 STAR: dict[str, Any] = {"marker": "*", "ls": "", "color": "w", "mec": "k", "ms": 9, "zorder": 4}
 ALIKE = 1e-6  # floors that are nearer than this differ by rounding alone
 FLOORS_IN_WORDS = "Broken lines are floors: grey if shared, and else in the colour of their line."
-
-
-def along_x(results: StoredResults, rows: pd.DataFrame) -> pd.DataFrame:
-    if results.about["protocol"]:
-        return by_step(rows).assign(x=lambda steps: steps["met"])
-    return rows.assign(x=rows["day"] / MONTH)
-
-
-def x_label(results: StoredResults) -> str:
-    return "People known" if results.about["protocol"] else "Age (months)"
 
 
 def curve(axes: Axes, rows: pd.DataFrame, **look: Any) -> Artist:
@@ -54,7 +44,7 @@ def curve(axes: Axes, rows: pd.DataFrame, **look: Any) -> Artist:
 def draw_arms(axes: Axes, results: StoredResults, rows: pd.DataFrame) -> Legend:
     legend = {}
     for index, arm in enumerate(results.arms):
-        if len(own := along_x(results, rows[rows["arm"] == arm])):
+        if len(own := results.layout.along_x(rows[rows["arm"] == arm])):
             look = {
                 "color": colour(index),
                 "marker": MARKERS[index % len(MARKERS)],
@@ -62,8 +52,8 @@ def draw_arms(axes: Axes, results: StoredResults, rows: pd.DataFrame) -> Legend:
             }
             dashes = "--" if index >= len(COLOURS) else "-"
             legend[arm] = curve(axes, own, linestyle=dashes, zorder=3 - index / 1000, **look)
-    axes.set_xlabel(x_label(results))
-    if results.about["protocol"]:
+    axes.set_xlabel(results.layout.x_label)
+    if not results.layout.is_a_life:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return legend
 
@@ -97,7 +87,7 @@ def draw_floors(axes: Axes, results: StoredResults, probe: str, measure: str, po
     legend: Legend = {}
     for floor in (*FLOOR_LINES, HUMAN):
         rows = results.measure(probe, condition(measure, floor))
-        rows = along_x(results, rows[rows["point"] == point])
+        rows = results.layout.along_x(rows[rows["point"] == point])
         own = [
             (colour(index), rows[rows["arm"] == arm].groupby("x")["value"].mean())
             for index, arm in enumerate(results.arms)

@@ -35,7 +35,7 @@ def profile_figure(
 ) -> Figure:
     types = PAIR_TYPES[results.about["probes"][probe]["type"]]
     stimuli = results.pictures(run).get(f"stimuli {digest(probe)}")
-    heights = [1.7] * (stimuli is not None) + [2.6] + [3.0] * results.about["diet"]
+    heights = [1.7] * (stimuli is not None) + [2.6] + [3.0] * results.layout.is_a_grid
     figure = Figure((9, sum(heights)), layout="constrained")
     parts = list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
     if stimuli is not None:
@@ -48,7 +48,7 @@ def profile_figure(
         panel.set(title=title.capitalize(), ylim=(0, 1))
         panel.tick_params(axis="x", length=0, labelsize=8)
     bars[0].set_ylabel("Distance (share of the largest)")
-    if results.about["diet"]:
+    if results.layout.is_a_grid:
         gaps = {label: by_cell(results, probe, measure) for measure, label in BASELINES.items()}
         gaps = {label: own[own["series"] == run["series"]] for label, own in gaps.items()}
         gaps = {label: own for label, own in gaps.items() if len(own)}

@@ -9,13 +9,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
-from sim.report.figures.lines import along_x, x_label
 from sim.report.figures.style import COLOURS, GREY, MOST_PANELS, CaptionedFigure, panels
 from sim.results.stored import StoredResults
 from sim.settings.units import MONTH
 
 MOST_NAMED = 40
-REACH = 0.045  # the share of a life that a test is painted to either side: a year's months join up
 MARKS = {"leaves": "X", "arrives": "o", "returns": "o", "changes look": "D", "changes back": "D"}
 
 
@@ -26,8 +24,7 @@ def of_run(results: StoredResults, table: pd.DataFrame, run: pd.Series) -> pd.Da
 
 def cell_edges(results: StoredResults, tests: np.ndarray) -> np.ndarray:
     """Where each test's cell starts and ends. It is centred on the test, and stays near it."""
-    life = results.runs["days"].max()
-    reach = 0.5 if results.about["protocol"] else max(0.5, REACH * life) / MONTH
+    reach = results.layout.reach(results.runs["days"].max())
     gaps = np.diff(tests, prepend=-np.inf, append=np.inf) / 2
     starts, ends = tests - gaps[:-1].clip(max=reach), tests + gaps[1:].clip(max=reach)
     return np.maximum.accumulate(np.column_stack([starts, ends]).ravel())
@@ -36,9 +33,9 @@ def cell_edges(results: StoredResults, tests: np.ndarray) -> np.ndarray:
 def people_by_age(results: StoredResults) -> Iterator[CaptionedFigure]:
     for probe, about in results.about["probes"].items():
         rows = results.measure(probe, by_person=True)
-        if about["type"] != "recognition" or not len(rows) or results.about["diet"]:
+        if about["type"] != "recognition" or not len(rows):
             continue
-        rows, tested = along_x(results, rows), set(rows["person"])
+        rows, tested = results.layout.along_x(rows), set(rows["person"])
         people = [name for name in results.people["person"].unique() if name in tested]
         variants = list(rows.groupby("variant", sort=False))[:MOST_PANELS]
         height = 1.2 + 0.22 * min(len(people), MOST_NAMED)
@@ -57,9 +54,8 @@ def people_by_age(results: StoredResults) -> Iterator[CaptionedFigure]:
                 if event["person"] in people and event["change"] in MARKS:
                     place = event["day"] / MONTH, people.index(event["person"])
                     panel.plot(*place, MARKS[event["change"]], c="w", mec="k", ms=9)
-            panel.set(title=variant, xlabel=x_label(results), ylim=(ys[-1], ys[0]))
-        if not results.about["protocol"]:
-            axes[0].set_xlim(left=0)
+            panel.set(title=variant, xlabel=results.layout.x_label, ylim=(ys[-1], ys[0]))
+        axes[0].set_xlim(left=results.layout.first_x)
         if len(people) <= MOST_NAMED:
             axes[0].set_yticks(range(len(people)), people)
         figure.colorbar(cells, ax=axes, label="Proportion correct")
@@ -84,8 +80,6 @@ def around_infant(graph: nx.Graph) -> dict[str, np.ndarray]:
 
 
 def network(results: StoredResults) -> Iterator[CaptionedFigure]:
-    if results.about["protocol"]:
-        return
     run = results.labelled(results.runs).iloc[0]
     minutes = of_run(results, results.encounters, run).groupby("person")["face_minutes"].sum()
     shares, pictures = minutes / minutes.sum(), results.pictures(run)

@@ -29,7 +29,7 @@ def plot_probe(
             from matplotlib import pyplot  # so that a notebook shows it
 
             axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")[1]
-        if results.about["diet"] and not people:
+        if results.layout.is_a_grid and not people:
             legend = draw_diets(axes, results, probe, condition)
         else:
             legend = draw_lives(axes, results, rows)
@@ -94,16 +94,14 @@ def draw_diets(axes: Axes, results: StoredResults, probe: str, condition: str) -
 
 def as_arms(results: StoredResults, study: str) -> StoredResults:
     """The same results with each point of the sweep as an arm, named after `study` too."""
-    keep = [key for key in results.swept if results.about["diet"] and key in cells.GRID]
+    keep = [key for key in results.swept if results.layout.is_a_grid and key in cells.GRID]
     tables = {name: results.labelled(getattr(results, name), keep) for name in COLUMNS}
     tables = {name: table.assign(arm=study + table["variant"]) for name, table in tables.items()}
     return StoredResults(results.folder, results.about | {"swept": dict.fromkeys(keep)}, **tables)
 
 
 def overlay(studies: Sequence[StoredResults]) -> StoredResults:
-    kinds = {
-        (s.about["protocol"], s.about["diet"], s.about["diet"] and (*s.swept,)) for s in studies
-    }
+    kinds = {(type(s.layout), s.layout.is_a_grid and (*s.swept,)) for s in studies}
     if len(kinds) > 1:
         raise UserError("Lives, protocols and diets have different x-axes. Plot them apart.")
     names = [study.folder.resolve().name for study in studies]
@@ -134,11 +132,11 @@ def write_plots(
     results = overlay(studies) if studies[1:] else studies[0]
     rows, known = results.results, results.about["probes"]
     main = rows[(rows["condition"] == "") & rows["person"].isin(people or [""])]
-    plates = []
+    drawn = []
     with mpl.rc_context(SETTINGS):
         for name in probes or list(main["probe"].unique()) or list(known)[:1]:
             probe, condition = probe_and_condition(name, known)
             figure, (axes,) = panels(1, 4.4, 3.2)
             plot_probe(results, probe, condition, people, axes)
-            plates.append(CaptionedFigure(name, "", figure))
-    return [file for file, *_ in save_figures(plates, out)]
+            drawn.append(CaptionedFigure(name, "", figure))
+    return [file for file, *_ in save_figures(drawn, out)]

@@ -22,12 +22,12 @@ def as_image(figure: Figure, kind: str) -> bytes:
 
 
 def save_figures(
-    plates: Iterable[CaptionedFigure], folder: Path
+    drawn: Iterable[CaptionedFigure], folder: Path
 ) -> list[tuple[Path, str, float, bytes]]:
     """Save each as PNG and PDF. Returns their PNG files, captions, inches across and PNGs."""
     folder.mkdir(parents=True, exist_ok=True)
     stems, saved = set(), []
-    for name, caption, figure in plates:
+    for name, caption, figure in drawn:
         stem = re.sub(r"\W+", "_", name.lower())[:60]
         while stem in stems:
             stem += "_"

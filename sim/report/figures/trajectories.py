@@ -65,7 +65,7 @@ def finish(figure: Figure, axes: list[Axes], legend: Legend, about: dict[str, An
 def trajectories(results: StoredResults) -> Iterator[CaptionedFigure]:
     for probe, about in results.about["probes"].items():
         main = results.measure(probe)
-        if not len(main) or about["type"] == "headcam" or results.about["diet"]:
+        if not len(main) or about["type"] == "headcam":
             continue
         is_single = (
             main.groupby("variant")["day"].nunique().max() == 1

@@ -1,6 +1,10 @@
 """Write a study's figures, statistics and report.html."""
 
+from collections import defaultdict
+from collections.abc import Callable
+
 import matplotlib as mpl
+import pandas as pd
 from filelock import FileLock
 
 from sim.files import write_text
@@ -17,25 +21,23 @@ from sim.report.text import answer, sentences
 from sim.report.text.methods import methods
 from sim.report.text.summary import caption, summary_tables
 from sim.results.about import model_notes
+from sim.results.layouts import ByAge, ByDiet, ByPeople
 from sim.results.stored import StoredResults
 from sim.results.tables import as_csv
 
-FIGURES = (
-    main_figure,
-    diets.accuracy,
-    trajectories.trajectories,
-    pairs.profiles,
-    pairs.single_features,
-    diets.regressions,
-    diets.equal_totals,
-    trajectories.roles,
-    people.people_by_age,
-    people.replay,
-    slider.face_space,
-    what_is_seen,
-    face_diet,
-    people.network,
-)
+PROFILES = (pairs.profiles, pairs.single_features)
+TRAJECTORIES = (main_figure, trajectories.trajectories, *PROFILES, trajectories.roles)
+PEOPLE = (people.people_by_age, people.replay, slider.face_space, what_is_seen)
+DIETS = (main_figure, diets.accuracy, *PROFILES, diets.regressions, diets.equal_totals)
+# For each layout its figures, and the tables that only it has.
+CONTENTS: dict[type, tuple[tuple[Callable, ...], dict[str, Callable]]] = {
+    ByAge: ((*TRAJECTORIES, *PEOPLE, face_diet, people.network), {}),
+    ByPeople: ((*TRAJECTORIES, *PEOPLE), {"anova": inference.anovas}),
+    ByDiet: (
+        (*DIETS, people.replay, what_is_seen),
+        {"cells": cells.cells, "regressions": cells.regressions},
+    ),
+}
 
 
 def write_report(results: StoredResults) -> None:
@@ -46,18 +48,14 @@ def write_report(results: StoredResults) -> None:
 
 
 def write_all(results: StoredResults) -> None:
-    tables = {
-        "anova": inference.anovas(results),
-        "contrasts": inference.contrasts(results),
-        "relations": relations.relations(results),
-        "cells": cells.cells(results),
-        "regressions": cells.regressions(results),
-        "pair_tests": pair_tests.tests(results),
-    }
+    figures, own = CONTENTS[type(results.layout)]
+    common = {"contrasts": inference.contrasts, "relations": relations.relations}
+    makers = own | common | {"pair_tests": pair_tests.tests}
+    tables = defaultdict(pd.DataFrame, {name: make(results) for name, make in makers.items()})
     for name, table in tables.items():
         if len(table):
             write_text(results.folder / f"{name}.csv", as_csv(table, 6))
-    plates = (plate for draw in FIGURES for plate in draw(results))
+    drawn = (each for draw in figures for each in draw(results))
     page = render_page(
         "report.html",
         about=results.about,
@@ -65,7 +63,7 @@ def write_all(results: StoredResults) -> None:
         caption=caption(results),
         tables=summary_tables(results),
         answer=list(answer.answer(results, tables)),
-        figures=[shown for _, *shown in save_figures(plates, results.folder / "figures")],
+        figures=[shown for _, *shown in save_figures(drawn, results.folder / "figures")],
         lives=slider.story(results),
         statistics=[
             *sentences.regression_sentences(tables["regressions"]),

@@ -31,7 +31,7 @@ def by_cell(results: StoredResults, probe: str, condition: str = "") -> pd.DataF
 
 def cells(results: StoredResults) -> pd.DataFrame:
     """A row for each cell and a column for each measure, as means over repeats."""
-    if not results.about["diet"] or not len(results.results):
+    if not len(results.results):
         return pd.DataFrame()
     columns: dict[str, pd.Series] = {}
     for probe, measure in product(results.about["probes"], ("", *MEASURES)):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, stats
 
+from sim.results.layouts import by_step
 from sim.results.stored import StoredResults
 
 NOTHING = 1e-12  # a spread or a sum of squares below this is rounding
@@ -142,15 +143,9 @@ def last_day(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["day"] == rows.groupby(["variant", "repeat"])["day"].transform("max")]
 
 
-def by_step(rows: pd.DataFrame) -> pd.DataFrame:
-    """Of a protocol's rows, the last for each number of people."""
-    last = rows.groupby(["variant", "repeat", "met"])["day"].transform("max")
-    return rows[rows["day"] == last]
-
-
 def anovas(results: StoredResults) -> pd.DataFrame:
     found = []
-    for probe in results.about["probes"] if results.about["protocol"] else ():
+    for probe in results.about["probes"]:
         for _, rows in by_step(results.measure(probe)).groupby("point", sort=False):
             # Only steps that every arm reaches, and repeats that have every cell.
             rows = rows[rows.groupby("met")["arm"].transform("nunique") == rows["arm"].nunique()]

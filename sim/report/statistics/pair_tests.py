@@ -31,7 +31,7 @@ def showcases(results: StoredResults, probe: str) -> Iterator[tuple[pd.Series, p
 def observers(results: StoredResults, run: pd.Series, rows: pd.DataFrame) -> dict[str, str]:
     """Each observer in the rows, and its title."""
     titles = {"pixels": "pixels", "untrained": "untrained", "": "infant", "reference": "reference"}
-    if results.about["diet"]:
+    if results.layout.is_a_grid:
         titles[""] = f"{run['protocol.people']:,.0f} people x {run['protocol.frames']:.0f}"
     present = set(rows["condition"])
     return {name: title for name, title in titles.items() if condition("same", name) in present}

@@ -48,14 +48,14 @@ def level(results: StoredResults, rows: pd.DataFrame) -> str:
         named = [values.mean().idxmin(), values.mean().idxmax()]
     said = [estimate(values.get_group(v), 2) + f" in '{v}'" * (len(values) > 1) for v in named]
     words = f"ranged from {said[0]} to {said[1]}" if is_range else f"was {listing(said)}"
-    when = "At the end" if results.about["protocol"] else when
+    when = when if results.layout.is_a_life else "At the end"
     return " ".join([f"{when}, {what} {words}.", *floors(results, probe, measure, named)])
 
 
 def by_variant(results: StoredResults, probe: str, measure: str) -> SeriesGroupBy:
     """Each run's last value, by the words for its variant."""
     rows = last_day(results.measure(probe, measure))
-    if results.about["diet"]:
+    if results.layout.is_a_grid:
         rows = by_cell(results, probe, measure)
         sizes = rows["people"].astype(str) + " people x " + rows["images"].astype(str)
         is_one_series = with_series(results, results.runs)["series"].nunique() == 1
@@ -101,7 +101,7 @@ def evidence(
 
 def weakest(results: StoredResults, rows: pd.DataFrame) -> Iterator[str]:
     probe, measure = rows.iloc[0][["probe", "condition"]]
-    if probe in results.probes_of("recognition") and not measure and not results.about["protocol"]:
+    if probe in results.probes_of("recognition") and not measure and results.layout.is_a_life:
         people = last_day(results.measure(probe, by_person=True))
         means = people.groupby(["person", "variant"], sort=False)["value"].mean()
         if people["person"].nunique() > 1:

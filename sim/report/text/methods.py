@@ -46,8 +46,7 @@ def design(results: StoredResults, runs: pd.DataFrame) -> Iterator[str]:
 
 def lives(results: StoredResults, runs: pd.DataFrame) -> Iterator[str]:
     met = results.labelled(results.people).groupby(["variant", "repeat"])["first_met"].count()
-    source = "a recorded schedule" if results.about["recorded"] else "routines and social ties"
-    source = "a scripted protocol" if results.about["protocol"] else source
+    source = results.layout.source
     yield f"Each lived {span(runs['days'])} days, and met {span(met)} people through {source}."
     events = results.events
     days = events["day"].groupby(events["person"] + " " + events["change"], sort=False)

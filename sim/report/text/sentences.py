@@ -57,14 +57,14 @@ def effect_words(line: pd.Series) -> str:
 
 def contrast_sentences(results: StoredResults, contrasts: pd.DataFrame) -> Iterator[str]:
     keys = ["probe", *results.swept, "arm", "against"]
-    if results.about["diet"]:
+    if results.layout.is_a_grid:
         return  # a sentence for each cell would bury the rest, so they stay in contrasts.csv
     for _, rows in contrasts.groupby(keys, sort=False) if len(contrasts) else ():
         last = rows.iloc[-1]
         if len(results.arms) > FEW_ARMS and last["arm"] != results.arms[0]:
             continue
         words = f"{place(results, last)}: on day {last['day']}, {contrast_words(last)}."
-        if results.about["protocol"]:
+        if not results.layout.is_a_life:
             steps = rows.drop_duplicates("met", keep="last")
             found = ", ".join(map(str, steps.loc[steps["p_holm"] < ALPHA, "met"]))
             words += f" They differ at {found} people." if found else " No step shows a difference."

@@ -37,7 +37,7 @@ def summary_table(results: StoredResults) -> pd.DataFrame:
         lines.append((probe, results.measure(probe)))
         if about["type"] == "recognition":
             people = results.measure(probe, by_person=True)
-            if not results.about["protocol"] and people["person"].nunique() <= MOST_PEOPLE:
+            if results.layout.is_a_life and people["person"].nunique() <= MOST_PEOPLE:
                 lines += [
                     (f"  {name}", rows) for name, rows in people.groupby("person", sort=False)
                 ]
@@ -82,7 +82,7 @@ def grid_of(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def summary_tables(results: StoredResults) -> dict[str, pd.DataFrame]:
-    return grids(results) if results.about["diet"] else {"": summary_table(results)}
+    return grids(results) if results.layout.is_a_grid else {"": summary_table(results)}
 
 
 def caption(results: StoredResults) -> str:
@@ -106,7 +106,7 @@ def summary_text(results: StoredResults) -> str:
     lines += model_notes(results.about)
     if not done:
         return "\n".join(lines)
-    if results.about["diet"]:
+    if results.layout.is_a_grid:
         shown = (f"{heading}\n{grid.to_string()}\n" for heading, grid in grids(results).items())
         lines += [f"{caption(results)}, by people x images of each:", "", *shown]
     elif len(table := summary_table(results)):

@@ -16,6 +16,6 @@ def faces_for(
     rendered = RenderedFaces(variant.scenario.faces, looks, world.face_stream)
     if library:
         return PhotoFaces(library, variant.ensemble, world.face_stream, rendered)
-    if variant.scenario.is_diet:
+    if variant.scenario.design.shares_frames:
         return DietFaces(variant.scenario, looks, world.face_stream, pool)
     return rendered

@@ -49,14 +49,13 @@ def world_tables(world: World, faces: FaceSource) -> dict[str, Table]:
 
 
 def people(world: World, faces: FaceSource) -> Iterator[dict[str, Any]]:
-    protocol, frames = world.scenario.protocol, world.infant.frames_seen
+    design, frames = world.scenario.design, world.infant.frames_seen
     first: dict[str, int] = {}
     for met in world.encounters:
         first.setdefault(met.person, met.day)
     for number, (name, person) in enumerate(world.scenario.cast.items()):
         row: dict[str, Any] = {"person": name, "first_met": first.get(name), "frames": frames[name]}
-        if protocol and protocol.design == "core":
-            row["role"] = "always present" if number < protocol.first else "visiting"
+        row |= design.role(number)
         yield row | {"sex": person.sex, "age": person.age} | faces.describe(name)
 
 
