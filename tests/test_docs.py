@@ -127,6 +127,7 @@ def test_the_python_page_runs_without_a_main_guard(way, tmp_path, monkeypatch):
         client.execute(cleanup_kc=True)
         assert any("image/png" in out.get("data", {}) for out in notebook.cells[1].outputs)
     assert pd.read_csv(tmp_path / "distances.csv", index_col=0).shape == (3, 3)
+    assert pd.read_csv(tmp_path / "embedding.csv", index_col=0).shape == (3, 3)
     own = sim.open_study(tmp_path / "results/own")
     assert own.measure("symmetry", "pixels")["day"].tolist() == [7, 14, 21] * 2
     assert own.events.query("event == 'winter'")["day"].tolist() == [7, 14] * 2

@@ -106,12 +106,12 @@ def write_preview(study: Study, arm: str | None, file: Path) -> str:
         raise UserError(f"{file}: this is not a preview, so it is left alone. Change --out.")
     preview = live_without_a_brain(study, arm)
     with mpl.rc_context(SETTINGS):
-        plates = [
-            plate
+        drawn = [
+            figure
             for draw in (calendar, face_diet, network)[: 3 if preview.layout.is_a_life else 1]
-            for plate in draw(preview)
+            for figure in draw(preview)
         ]
-        figures = [(p.caption, p.figure.get_figwidth(), as_image(p.figure, "png")) for p in plates]
+        figures = [(p.caption, p.figure.get_figwidth(), as_image(p.figure, "png")) for p in drawn]
     table, swept = who_is_seen(preview), study.variant(arm).swept
     which = ", ".join([study.variant(arm).arm, *(f"{k} = {v}" for k, v in swept.items())])
     heading = f"The first repeat of '{which}', with no brain"
