@@ -43,9 +43,9 @@ class Brain(Part):
         self.memory, self.learning = Memory(settings.memory), self.make_learning()
         parts = self.embed_tensor, self.memory, self.learning, setup.hardware
         self.identities = IDENTITIES[settings.labels](settings, *parts)
-        self.tracks: list[Track] = []  # since the last sleep
-        self.nights = 0
-        self.index: Index | None = None  # of memory, until that changes
+        self._tracks: list[Track] = []  # since the last sleep
+        self._nights = 0
+        self._index: Index | None = None  # of memory, until that changes
         self.not_state.update(vars(self))
         self.build()
 
@@ -85,23 +85,23 @@ class Brain(Part):
 
     def see(self, track: Track) -> None:
         if len(track.frames):
-            self.tracks.append(track)
+            self._tracks.append(track)
 
     def sleep(self, night: Night) -> None:
         """Learn from the day, remember who was in it, and let go of its frames.
 
         After a day without faces no brain learns, so that all make the same number of updates.
         """
-        tracks, self.tracks, self.index = self.tracks, [], None
-        self.nights += 1
+        tracks, self._tracks, self._index = self._tracks, [], None
+        self._nights += 1
         if tracks:
-            rng = np.random.default_rng([self.setup.seed, self.nights])
+            rng = np.random.default_rng([self.setup.seed, self._nights])
             sampling, varying, keeping, storing = rng.spawn(4)
             day, is_frozen = self.identities.register_people(tracks), "memory" in night.frozen
             with self.setup.hardware.seeded(int(keeping.integers(2**63))):
                 self.identities.check_memory(day, storing, is_frozen)
                 self.train(tracks, day, night, Generators(sampling, varying, keeping))
-                self.identities.remember(day, self.nights, storing, is_frozen)
+                self.identities.remember(day, self._nights, storing, is_frozen)
 
     @property
     def people(self) -> list[str]:
@@ -115,8 +115,8 @@ class Brain(Part):
 
     def distances(self, embeddings: Vectors, in_sigmas: bool = True) -> Vectors:
         """[frames, people]. Somebody who came while memory was frozen is infinitely far."""
-        self.index = self.index or self.memory.index(range(len(self.people)))
-        return self.index.distances(embeddings, in_sigmas)
+        self._index = self._index or self.memory.index(range(len(self.people)))
+        return self._index.distances(embeddings, in_sigmas)
 
     @property
     def threshold(self) -> float:
@@ -156,14 +156,14 @@ class Brain(Part):
     def state_dict(self) -> dict[str, Any]:
         """Everything that lasts from one day to the next, as plain tensors and numbers."""
         parts = {"memory": self.memory.state_dict(), "past": self.learning.state_dict()}
-        own = {"nights": self.nights, "own": super().state_dict()}
+        own = {"nights": self._nights, "own": super().state_dict()}
         return self.identities.state_dict() | parts | own
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.identities.load_state_dict(state)
         self.memory.load_state_dict(state["memory"])
         self.learning.load_state_dict(state["past"])
-        self.nights, self.index = state["nights"], None
+        self._nights, self._index = state["nights"], None
         super().load_state_dict(state["own"])
 
     # Where the built-in brain has more parts than a user's needs.

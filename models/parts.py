@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from models.experience import Setup
-from models.registry import Kind, register
+from models.registry import Kind, is_users, register
 from models.settings import BrainSettings
 from models.settings import Settings as Section
 
@@ -34,6 +34,11 @@ class Part:
         is_given = self.Settings.model_fields and hasattr(holder, self.name)
         self.settings: Any = getattr(holder, self.name) if is_given else self.Settings()
         self.not_state = {*vars(self), "not_state"}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if is_users(self) and name[0] != "_" and name in vars(self).get("not_state", ()):
+            raise AttributeError(f"every {self.kind} has its own `{name}`. Name yours otherwise")
+        super().__setattr__(name, value)
 
     def describe(self) -> str:
         """Its words in a report's methods."""

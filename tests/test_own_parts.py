@@ -258,26 +258,52 @@ def test_a_users_brain_gets_tracks_in_order_and_its_saved_file_has_no_frame(writ
     )
 
 
-def test_a_loss_with_a_network_of_its_own_trains_it_and_resumes(family):
+def test_a_loss_trains_its_own_networks_and_parameters_and_resumes(family):
     class Projected(sim.Loss):
         name = "projected"
 
         def build(self, dimensions):
             self.head, self.calls = torch.nn.Linear(dimensions, 4), 0
+            self.more = {"last": [torch.nn.Linear(4, 4)]}
+            self.gain = torch.nn.Parameter(torch.ones(()))
 
         def __call__(self, batch):
             self.calls += 1
-            return (
-                torch.nn.functional.cross_entropy(self.head(batch.embeddings), batch.people)
-                / self.calls
-            )
+            logits = self.gain * self.more["last"][0](self.head(batch.embeddings))
+            return torch.nn.functional.cross_entropy(logits, batch.people) / self.calls
 
     scenario = family("brain.embedder.loss=projected")
     whole, stopped, resumed = grown(scenario), born(scenario), born(scenario)
-    assert not torch.equal(
-        whole.brain.embedder.loss.head.weight, stopped.brain.embedder.loss.head.weight
-    )
+    losses = [life.brain.embedder.loss for life in (whole, stopped)]
+    weights = [(loss.head.weight, loss.more["last"][0].weight, loss.gain) for loss in losses]
+    assert not any(map(torch.equal, *weights))
     assert continued(stopped, resumed).rows == whole.rows
+
+
+@pytest.mark.parametrize("name", ["memory", "learning", "identities", "settings", "device"])
+def test_a_brain_cannot_overwrite_what_every_brain_has(name):
+    build = {"name": "clashing", "build": lambda self: setattr(self, name, [])}
+    with pytest.raises(AttributeError, match=f"every brain has its own `{name}`"):
+        sim.check_brain(type("Clashing", (Drifting,), build), size=16)
+
+
+def test_a_brain_may_keep_tracks_and_count_nights_of_its_own(family):
+    class Counting(Drifting):
+        name = "counting"
+
+        def build(self):
+            super().build()
+            self.tracks, self.nights, self.index = [], 0, 0
+
+        def learn(self, tracks, night, rng):
+            self.tracks += [track.person for track in tracks]
+            self.nights, self.index = self.nights + 1, self.index + 2
+
+    scenario = family("brain.type=counting")
+    life = continued(born(scenario), born(scenario))
+    met = [own for own in life.world.encounters if own.frames]
+    assert life.brain.tracks == [own.person for own in met]
+    assert life.brain.index == 2 * life.brain.nights == 2 * len({own.day for own in met})
 
 
 def continued(stopped, resumed):

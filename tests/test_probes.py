@@ -35,7 +35,7 @@ def test_rebuilding_tells_a_stale_memory_from_a_worse_embedder(family):
     life = grown(family())
     before, people = last(life), life.brain.memory.people
     people[0], people[1] = people[1], people[0]
-    life.brain.index = None
+    life.brain._index = None
     life.lab.cache.for_today.clear()
     life.probe()
     assert last(life)["", ""] < before["", ""]

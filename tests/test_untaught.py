@@ -107,7 +107,7 @@ def test_recognition_goes_through_a_one_to_one_match(family):
 
     def with_in_mind(*groups):
         brain.identities.groups, brain.memory.people = [[] for _ in groups], {}
-        brain.index, lab.cache.for_today = None, {}
+        brain._index, lab.cache.for_today = None, {}
         for number, names in enumerate(groups):
             frames = [f for n in names for f in (lab.stimuli.gallery(n), lab.test(n, 6))]
             brain.memory.settings = brain.memory.settings.model_copy(

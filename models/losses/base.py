@@ -16,7 +16,7 @@ class Batch(NamedTuple):
 
 class Loss(Part):
     """Give a subclass a `name` and `__call__`. Its attributes are saved in checkpoints, and the
-    parameters of any that are torch networks are learnt with the embedder."""
+    torch networks and parameters among them are learnt with the embedder."""
 
     kind = "loss"
     # Whether each frame in the second half of a batch follows, in its track, one in the first half.

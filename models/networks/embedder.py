@@ -45,12 +45,8 @@ class Embedder:
             self.loss: Loss = find("loss", settings.loss)(brain, setup)
             self.loss.build(dimensions)
         self.learning = learning
-        heads = [
-            own.to(hardware.device)
-            for own in vars(self.loss).values()
-            if isinstance(own, nn.Module)
-        ]
-        weights = [weight for part in (self.network, *heads) for weight in part.parameters()]
+        heads = nn.ParameterList(learnable(vars(self.loss))).to(hardware.device)
+        weights = [*self.network.parameters(), *heads.parameters()]
         hardware.hold(self.network)
         self.centres = nn.Parameter(torch.empty(0, dimensions, device=hardware.device))
         sgd = partial(torch.optim.SGD, momentum=settings.momentum)
@@ -201,3 +197,12 @@ class Embedder:
         load_optimiser(self.optimiser, state["optimiser"])
         self.loss.load_state_dict(state["loss"])
         self.updates = state["updates"]
+
+
+def learnable(held: Any) -> list[nn.Module | nn.Parameter]:
+    """The networks and parameters in it, also within lists and dicts."""
+    if isinstance(held, nn.Module | nn.Parameter):
+        return [held]
+    parts = held.values() if isinstance(held, dict) else held
+    is_container = isinstance(held, dict | list | tuple)
+    return [own for part in parts for own in learnable(part)] if is_container else []

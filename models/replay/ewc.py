@@ -20,7 +20,7 @@ class Ewc(Learning):
     name, adjusts_updates = "ewc", True
 
     class Settings(Section):
-        strength: float = Field(100, ge=0)
+        strength: float = Field(20_000, ge=0)
         """The factor on the penalty for moving a weight from where last night left it."""
         span: int = Field(1000, ge=1)
         """The updates that a weight's importance is a mean over, roughly."""
