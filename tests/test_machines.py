@@ -51,7 +51,7 @@ def test_float32_reaches_the_run_its_saved_brain_and_its_reference(write, tmp_pa
     assert main([str(write()), "--precision", "float32", "--out", str(tmp_path / "out")]) == 0
     results = sim.open_study(tmp_path / "out")
     assert list(results.runs["precision"]) == ["float32"]
-    assert results.brain().embedder.hardware.precision == "float32"
+    assert results.brain().brain.hardware.precision == "float32"
     scenario = sim.load("diet_quick", ["precision=float32"]).scenario()
     assert study_of(reference_of(scenario)).base.precision == "float32"
 

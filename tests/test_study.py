@@ -124,7 +124,10 @@ def test_a_study_killed_again_and_again_ends_as_an_unbroken_one(unbroken, held, 
     ):
         hold = hold_up(out, run)
         process = psutil.Popen(
-            command(*words, "--jobs", 1), start_new_session=True, stderr=subprocess.PIPE
+            command(*words, "--jobs", 1),
+            start_new_session=True,
+            stderr=subprocess.PIPE,
+            preexec_fn=heed_ctrl_c if IS_POSIX else None,
         )
         wait_for(lambda run=run, day=day: is_past(out, run, day))
         workers = process.children(recursive=True)
@@ -147,6 +150,11 @@ def test_a_study_killed_again_and_again_ends_as_an_unbroken_one(unbroken, held, 
     runs = sim.open_study(out).runs
     assert runs["resumes"].min() >= 1
     assert list(runs["changed_on_resume"]) == ["", "", "", "torch"]
+
+
+def heed_ctrl_c():
+    """A shell's background jobs ignore it, and so would whatever they start."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def is_alive(process):
