@@ -23,7 +23,7 @@ SHORT += ["probes={views: {people: 3}, preference: {of: {sex: male}, people: 2, 
 LIVES = {
     **{mode: [f"brain.learning={mode}"] for mode in ("replay", "naive", "batch", "rehearsal")},
     "ewc": ["brain.learning=ewc"],
-    "time contrastive": ["brain.embedder.loss=time_contrastive"],
+    "time contrastive": ["brain.embedder.loss=time_contrastive", "brain.learning=naive"],
     "untaught": ["brain.labels=encounter", "probes.preference=null"],
     "protocol": ["people=null", "routines=null", "protocol={people: 3, frames: 6}"],
 }
