@@ -18,6 +18,7 @@ class Learning(Part):
 
     kind = "learning"
     adjusts_updates: ClassVar[bool] = False  # whether `adjust` is called
+    keeps_all: ClassVar[bool] = False  # so that the day's frames are drawn from it too
 
     def learn(self, today: "dict[int, Tensor]", rng: np.random.Generator) -> None:
         """Train any network of its own on the day's frames, unless `autoencoder` is frozen."""

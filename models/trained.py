@@ -108,9 +108,11 @@ def for_looking(state: dict[str, Any], settings: BrainSettings, setup: Setup) ->
 
 
 def holds_frames(state: Any, size: int) -> bool:
-    """Whether any tensor in it has the shape of images: as they are seen, or as `images` gives."""
+    """Whether any tensor in it has the shape of images, or holds their pixel values in rows."""
     if isinstance(state, Tensor):
-        return state.shape[-3:] in ((size, size, 3), (3, size, size))
+        is_flat = state.numel() and state.shape[-1:] == (3 * size * size,)
+        is_pixels = is_flat and ((255.0 * state + 0.01) % 1 < 0.02).all() and state.double().std()
+        return bool(is_pixels) or state.shape[-3:] in ((size, size, 3), (3, size, size))
     parts = state.values() if isinstance(state, dict) else state
     return isinstance(state, dict | list | tuple) and any(holds_frames(own, size) for own in parts)
 

@@ -11,45 +11,24 @@ from typing import TYPE_CHECKING, Any
 from sim.version import MODEL_VERSION, __version__
 
 if TYPE_CHECKING:
-    from models.check import check_brain
-    from models.interface import Brain
-    from models.learning import Learning
-    from models.losses.base import Loss
-    from models.networks.backbones import backbone
-    from models.settings import Settings
-    from sim.errors import UserError
-    from sim.probes.base import Probe
-    from sim.probes.lab.rows import Row
-    from sim.report.results import Results, open_study
-    from sim.scenario.loading import load
-    from sim.settings.events import Event
-    from sim.settings.looks import Look
-    from sim.study.runner import RunsFailed, run
-    from sim.world.agents import Person
-    from sim.world.model import World
-
-__all__ = [
-    "MODEL_VERSION",
-    "Brain",
-    "Event",
-    "Learning",
-    "Look",
-    "Loss",
-    "Person",
-    "Probe",
-    "Results",
-    "Row",
-    "RunsFailed",
-    "Settings",
-    "UserError",
-    "World",
-    "__version__",
-    "backbone",
-    "check_brain",
-    "load",
-    "open_study",
-    "run",
-]
+    from models.check import check_brain as check_brain
+    from models.interface import Brain as Brain
+    from models.learning import Learning as Learning
+    from models.losses.base import Loss as Loss
+    from models.networks.backbones import backbone as backbone
+    from models.settings import Settings as Settings
+    from sim.errors import UserError as UserError
+    from sim.probes.base import Probe as Probe
+    from sim.probes.lab.rows import Row as Row
+    from sim.report.results import Results as Results
+    from sim.report.results import open_study as open_study
+    from sim.scenario.loading import load as load
+    from sim.settings.events import Event as Event
+    from sim.settings.looks import Look as Look
+    from sim.study.runner import RunsFailed as RunsFailed
+    from sim.study.runner import run as run
+    from sim.world.agents import Person as Person
+    from sim.world.model import World as World
 
 # Imported on first use, so that `check` and `--help` start quickly.
 HOMES = {
@@ -72,6 +51,8 @@ HOMES = {
     "open_study": "sim.report.results",
     "run": "sim.study.runner",
 }
+__all__ = ["MODEL_VERSION", "__version__"]
+__all__ += HOMES
 
 
 def __getattr__(name: str) -> Any:

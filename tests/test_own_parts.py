@@ -245,6 +245,9 @@ def test_a_users_brain_gets_tracks_in_order_and_its_saved_file_has_no_frame(writ
 
         def learn(self, tracks, night, rng):
             self.kept = [track.frames for track in tracks]
+            self.flat = self.images(tracks[0].frames).flatten(1)
+            self.rows = tracks[0].frames.reshape(len(self.flat), -1)
+            self.weights = torch.rand_like(self.flat)
             self.told = [[track.person, track.minutes, len(track.frames)] for track in tracks]
 
     study = sim.load(write(), ["brain.type=hoarder", "duration=1"])
@@ -256,6 +259,7 @@ def test_a_users_brain_gets_tracks_in_order_and_its_saved_file_has_no_frame(writ
         False,
         ["hoarder"],
     )
+    assert {"flat", "rows", "weights"} & vars(saved).keys() == {"weights"}
 
 
 def test_a_loss_trains_its_own_networks_and_parameters_and_resumes(family):

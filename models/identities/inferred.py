@@ -1,6 +1,5 @@
 """A brain that nobody tells who is who. It knows only that one track shows one person."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.arrays import Vectors
 from models.experience import Track
-from models.hardware import Hardware, pick
+from models.hardware import pick
+from models.identities import Identities
 from models.identities.grouping import ESTABLISHED, Person, regroup, tracks_to_forget
-from models.learning import Learning
 from models.memory.prototypes import Prototypes, as_tensors, from_tensors
-from models.memory.recognition import Memory
 from models.networks.augment import swap_surrounds
 from models.networks.embedder import Embedder
 from models.networks.sampler import BatchSampler, Day, Recall
-from models.settings import BrainSettings
 
 FRESH_FRAMES, RECALLED_FRAMES = 8, 4  # embedded of each track
 REFRESH = 40  # tracks a night, the stalest first
@@ -30,6 +26,7 @@ class ByPerson:
     def __init__(self, past: Recall, people: list[Person]) -> None:
         stored = set(past.knows())  # a frozen memory has none of the day's tracks
         self.past, self.people = past, [[t for t in own if t in stored] for own in people]
+        self.keeps_all = past.keeps_all
 
     def knows(self) -> list[int]:
         return [number for number, tracks in enumerate(self.people) if tracks]
@@ -40,19 +37,10 @@ class ByPerson:
         return pick(self.past.recall(tracks[order], rng), order.argsort())
 
 
-class InferredIdentities:
+class InferredIdentities(Identities):
     """It remembers tracks where a taught brain remembers people, so that they can be regrouped."""
 
-    def __init__(
-        self,
-        settings: BrainSettings,
-        embed: Callable[[Tensor], Vectors],
-        memory: Memory,
-        learning: Learning,
-        hardware: Hardware,
-    ) -> None:
-        self.settings, self.embed, self.memory = settings, embed, memory
-        self.learning, self.hardware = learning, hardware
+    def __post_init__(self) -> None:
         self.groups: list[Person] = []  # as remembered
         self.tonight: list[Person] = []  # the same with the day's tracks
         self.frames: dict[int, int] = {}  # for each track, those of the tracks that it stands for

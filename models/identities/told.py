@@ -1,7 +1,6 @@
 """A brain that is told who each face is."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -9,31 +8,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.arrays import Vectors
 from models.experience import Track
-from models.hardware import Hardware, pick
-from models.learning import Learning
-from models.memory.recognition import Memory
+from models.hardware import pick
+from models.identities import Identities
 from models.networks.embedder import Embedder
 from models.networks.sampler import BatchSampler, Day, Recall
-from models.settings import BrainSettings
 
 KNOWN_FRAMES = 8  # a person a night, so that the main carer does not set the threshold alone
 
 
-class ToldIdentities:
+class ToldIdentities(Identities):
     """It numbers people in the order met, and keeps their prototypes in the recognition memory."""
 
-    def __init__(
-        self,
-        settings: BrainSettings,
-        embed: Callable[[Tensor], Vectors],
-        memory: Memory,
-        learning: Learning,
-        hardware: Hardware,
-    ) -> None:
-        self.settings, self.embed, self.memory = settings, embed, memory
-        self.learning, self.hardware = learning, hardware
+    def __post_init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.exposure: list[int] = []  # frames seen of each
         self.refreshed: list[int] = []  # the night on which each one's prototypes were made

@@ -22,6 +22,8 @@ class Day(NamedTuple):
 
 
 class Recall(Protocol):
+    @property
+    def keeps_all(self) -> bool: ...
     def knows(self) -> list[int]: ...
     def recall(self, people: np.ndarray, rng: np.random.Generator) -> Tensor: ...
 
@@ -45,15 +47,14 @@ class BatchSampler:
         seen = np.array(exposure)[self.at_hand]
         self.shares = seen / seen.sum() if settings.sampling == "exposure" else None
         # Recalling people who are present keeps "recalled" from coming to mean "absent".
-        self.is_batch = settings.learning == "batch"
-        self.recalled = 1 if self.is_batch else settings.replay.present
+        self.recalled = 1 if past.keeps_all else settings.replay.present
         self.seen_of_present = sum(exposure[person] for person in today)
         self.epoch = len(self.at_hand) * sum(map(len, today.values())) // max(1, len(today))
         self.vary: Callable[[Tensor, np.random.Generator, Hardware], Tensor] | None = None
 
     def include_unkept_day(self) -> None:
         """Batch learning draws only from its store, which lacks the day's frames if frozen."""
-        if self.is_batch:
+        if self.past.keeps_all:
             self.recalled = 1 - sum(map(len, self.today.values())) / self.seen_of_present
 
     def narrow(self, frames: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from models.settings import BrainSettings
 class AllFrames(Learning):
     """Every distinct frame ever seen, for batch learning."""
 
-    name = "batch"
+    name, keeps_all = "batch", True
 
     def __init__(self, brain: BrainSettings, setup: Setup) -> None:
         super().__init__(brain, setup)
@@ -79,7 +79,7 @@ class RehearsalBuffer(AllFrames):
     A person gets the bytes of their replay prototypes and a share of the autoencoder's weights.
     """
 
-    name = "rehearsal"
+    name, keeps_all = "rehearsal", False
 
     def __init__(self, brain: BrainSettings, setup: Setup) -> None:
         super().__init__(brain, setup)

@@ -6,13 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from sim.files import Busy, locked, write_text
 from sim.results.about import Damaged, read_about
 from sim.results.checkpoints import reached
 from sim.results.migrations import runs_of_format_1
-from sim.results.runs import RESULT, clear_leftovers, runs_with
+from sim.results.runs import BRAIN, RESULT, clear_leftovers, runs_with
 from sim.results.stored import StoredResults
 from sim.results.tables import are_current, as_csv, read_tables, write_tables
 from sim.settings.units import as_list
@@ -58,10 +56,12 @@ class Unfinished(Results):
         lines = [f"{run.variant}, repeat {run.repeat}, had reached day {run.days}." for run in runs]
         return "\n".join(lines) or "No unfinished run has a checkpoint."
 
-    def last_brain(self, run: pd.Series) -> "TrainedBrain":
+    def open_brain(self, file: Path, precision: str) -> "TrainedBrain":
         from sim.results.brain import brain_at_checkpoint
 
-        return brain_at_checkpoint(self.folder, self.folder / run["folder"], self.about["study"])
+        if file.name != BRAIN:
+            return super().open_brain(file, precision)
+        return brain_at_checkpoint(self.folder, file.parent, self.about["study"])
 
 
 def open_study(folder: str | Path) -> Results:

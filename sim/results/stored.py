@@ -61,22 +61,19 @@ class StoredResults:
             day = run["days"] if age is None else whole_days(exact_days(age))
         except ValueError as error:
             raise UserError(f"{error}.") from None
-        if day == run["days"]:
-            return self.last_brain(run)
-        if not (file := self.folder / run["folder"] / brain_file(day)).exists():
+        file = self.folder / run["folder"] / (BRAIN if day == run["days"] else brain_file(day))
+        if day != run["days"] and not file.exists():
             days = [int(own.stem[6:]) for own in sorted(file.parent.glob("brain-?????.pt"))]
             raise UserError(
                 f"No brain was kept on day {day}, only on {listing([*days, run['days']])}. "
                 "`save_brains` chooses the ages."
             )
+        return self.open_brain(file, run["precision"])
+
+    def open_brain(self, file: Path, precision: str) -> "TrainedBrain":
         from sim.results.brain import saved_brain
 
-        return saved_brain(file, run["precision"])
-
-    def last_brain(self, run: pd.Series) -> "TrainedBrain":
-        from sim.results.brain import saved_brain
-
-        return saved_brain(self.folder / run["folder"] / BRAIN, run["precision"])
+        return saved_brain(file, precision)
 
     def only(self, arms: Sequence[str]) -> Self:
         """The results of some arms; of all, if none is named."""

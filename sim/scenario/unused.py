@@ -150,7 +150,7 @@ def embedder(scenario: Scenario) -> Rules:
         yield from each("brain.plasticity", ["half_life"], "with a `floor` of 1 nothing declines")
     if scenario.days == 1:
         yield ("brain", "plasticity"), "the life has only one night"
-    if scenario.design.name == "diet" and len(scenario.cast) > 3:
+    if scenario.design.is_one_day and len(scenario.cast) > 3:
         yield from each(here, ["imprint"], "over three people are met in the first night")
 
 

@@ -11,6 +11,7 @@ YEAR = 365
 class Design:
     name = ""
     is_scripted = False  # whether each person's frames are fixed, and shown again and again
+    is_one_day = False  # whether everyone is met at once, so that there is no development
     shares_frames = False  # whether runs can take those from one pool
     guests: list[str] = []  # the people whom it supplies, where a scenario names none
     step_ends: list[int] = []
@@ -55,7 +56,8 @@ class Scripted(Design):
     is_scripted = True
 
     def __init__(self, protocol: Protocol) -> None:
-        self.protocol, self.guests, self.shares_frames = protocol, protocol.names, protocol.is_diet
+        self.protocol, self.guests = protocol, protocol.names
+        self.is_one_day = self.shares_frames = protocol.is_diet
         self.name = "diet" if protocol.is_diet else "protocol"
         self.step_ends = list(accumulate(map(len, protocol.steps)))
 

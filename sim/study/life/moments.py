@@ -14,7 +14,7 @@ ENCOUNTERS, FRAMES, POINTS = 8, 3, 12  # the most that are kept; the last two ar
 
 def moment_days(scenario: Scenario) -> set[int]:
     days = np.linspace(0, scenario.days, MOMENTS).round().clip(1).astype(int)
-    return set() if scenario.design.name == "diet" else set(days.tolist())
+    return set() if scenario.design.is_one_day else set(days.tolist())
 
 
 def imagined(lab: Lab, count: int, rng: np.random.Generator) -> dict[str, Frames]:
