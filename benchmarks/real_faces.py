@@ -1,9 +1,9 @@
-"""How well and how fast `prepare` finds faces, and what an LFW evaluation costs.
+"""How well `prepare` finds and follows faces, and what an LFW evaluation costs.
 
-python benchmarks/real_faces.py DATA --detector YUNET.onnx --video CLIP.mp4
+python benchmarks/real_faces.py DATA --detector YUNET.onnx
 
 DATA holds lfw-aligned/, lfw-original-sample/ (lfw/ and a landmarks.txt with a photo's path and
-ten coordinates on each line) and pointing04/frames/.
+ten coordinates on each line), london/ and pointing04/frames/.
 """
 
 import argparse
@@ -16,26 +16,32 @@ import cv2
 import numpy as np
 import torch
 from measure import SIMULATE, cost_of, show
+from PIL import Image
 
 import sim
 from models.hardware import Hardware
-from sim.prepare.detector import Detector
-from sim.prepare.folders import PHOTO_SIDES, properties
+from sim.prepare.detector import Detector, level
+from sim.prepare.folders import PHOTO_SIDES
 from sim.prepare.following import choose
+from sim.prepare.likeness import SAME, difference, head_and_shoulders
 from sim.study.life.life import Life
 
 
-def prepared(source: Path, detector: Path) -> tuple[int, float]:
-    """The crops that the command writes, and the seconds that it takes."""
+def prepared(source: Path, detector: Path, *options: str) -> list[str]:
+    """The crops that the command writes."""
     with tempfile.TemporaryDirectory() as out:
-        cost = cost_of(sys.executable, SIMULATE, "prepare", source, out, "--detector", detector)
-        return len(list(Path(out).rglob("*.png"))), cost.seconds
+        cost_of(sys.executable, SIMULATE, "prepare", source, out, "--detector", detector, *options)
+        return [file.relative_to(out).as_posix() for file in Path(out).rglob("*.png")]
 
 
-def finding(data: Path, detector: Path, video: Path) -> None:
+def finding(data: Path, detector: Path) -> None:
     for name, least in (("lfw-original-sample/lfw", 99), ("pointing04/frames", 95)):
-        share = prepared(data / name, detector)[0] / len(list((data / name).rglob("*.jpg")))
+        share = len(prepared(data / name, detector)) / len(list((data / name).rglob("*.jpg")))
         show(f"faces found in {name}", 100 * share, "%", least=least)
+    crops = prepared(data / "london", detector, "--layout", "{clip}/{person}_*.jpg")
+    for view, least in (("front", 98), ("3quarter", 98), ("profile", 0)):
+        share = sum(view in crop for crop in crops) / len([*data.glob(f"london/*{view}/*.jpg")])
+        show(f"faces found in london, {view}", 100 * share, "%", least=least)
     finder, errors = Detector(detector), []
     for line in (data / "lfw-original-sample/landmarks.txt").read_text().splitlines():
         name, *numbers = line.split()
@@ -44,9 +50,31 @@ def finding(data: Path, detector: Path, video: Path) -> None:
             errors.append(abs(face.landmarks - np.array(numbers, float).view(complex)).mean())
     show("  median landmark error on LFW", float(np.median(errors)), "px", most=5)
     show("  largest", max(errors), "px")
-    (crops, seconds), (rate, frames) = prepared(video, detector), properties(video)
-    show("faces found in the video", 100 * crops / frames, "%")
-    show("  speed against playing it", frames / rate / seconds, "times", least=1)
+
+
+def following(data: Path, detector: Path) -> None:
+    """Which pairs of frames a track would join. The threshold was set on people 1 to 8."""
+    finder, heads, wrong = Detector(detector), {}, []
+    for file in data.glob("pointing04/frames/*/*/*.jpg"):
+        if (person := int(file.parts[-3][-2:])) > 8:
+            photo, pan = np.asarray(cv2.imread(str(file))), int(file.stem.partition("pan")[2])
+            face = finder.faces(photo, PHOTO_SIDES)[0]
+            heads[person, file.parent.name, pan] = head_and_shoulders(photo, face)
+            for angle in range(30, 360, 30) if pan in (-30, 0, 45) else ():
+                askew = np.asarray(Image.fromarray(photo).rotate(angle, expand=True))
+                found = finder.faces(askew, PHOTO_SIDES)
+                turn = found and level(found[0]) / level(face) / np.exp(1j * np.radians(angle))
+                wrong.append(not turn or abs(np.angle(turn, deg=True)) > 20)
+    show(f"of {len(wrong)} tilted faces, missed or left askew", 100 * float(np.mean(wrong)), "%")
+    pairs = {
+        "one person, 15° on": [(a, b) for a in heads if (b := (*a[:2], a[2] + 15)) in heads],
+        "two people": [
+            (a, b) for a in heads for b in heads if a[0] < b[0] and abs(a[2] - b[2]) < 20
+        ],
+    }
+    for name, own in pairs.items():
+        joined = np.mean([difference(heads[a], heads[b]) < SAME for a, b in own])
+        show(f"of {len(own)} pairs of {name}, joined", 100 * float(joined), "%")
 
 
 def lfw(data: Path) -> None:
@@ -66,7 +94,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--detector", type=Path, required=True)
-    parser.add_argument("--video", type=Path, required=True)
     arguments = parser.parse_args()
-    finding(arguments.data, arguments.detector, arguments.video)
+    finding(arguments.data, arguments.detector)
+    following(arguments.data, arguments.detector)
     lfw(arguments.data)

@@ -23,6 +23,15 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def layout(text: str) -> str:
+    from sim.settings.layout import OF_PHOTOS, LayoutWith
+
+    try:
+        return LayoutWith(OF_PHOTOS)(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def parsers() -> dict[str, argparse.ArgumentParser]:
     """One for each command. Running a scenario, the usual one, has no name."""
     program = Path(sys.argv[0]).name
@@ -77,11 +86,16 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
         plot.add_argument(f"--{option}", nargs="+", default=[], metavar="NAME", help=which or None)
     plot.add_argument("--out", type=Path, metavar="DIR", help="for chosen figures; DIR/plots")
     prepare = found["prepare"]
-    prepare.add_argument("source", type=Path, metavar="SOURCE", help="a folder for each person")
+    prepare.add_argument("source", type=Path, metavar="SOURCE", help="photos and videos")
     prepare.add_argument("out", type=Path, metavar="OUT", help="a new or empty folder")
     prepare.add_argument("--detector", type=Path, metavar="FILE", help="YuNet's ONNX model")
     prepare.add_argument("--size", type=positive, default=128, help="the crops' side in pixels")
-    prepare.add_argument("--every", type=positive, default=1, metavar="N", help="keep 1 frame in N")
+    kept = prepare.add_mutually_exclusive_group()
+    kept.add_argument("--rate", type=positive, metavar="N", help="video frames a second; 3")
+    kept.add_argument("--every", type=positive, metavar="N", help="or else 1 frame in N")
+    kind = prepare.add_mutually_exclusive_group()
+    kind.add_argument("--layout", type=layout, metavar="PATTERN", help='as "{clip}/{person}_*.jpg"')
+    kind.add_argument("--headcam", action="store_true", help="dated recordings of everybody")
     return found
 
 
@@ -191,13 +205,19 @@ def plot(arguments: argparse.Namespace) -> int:
 
 
 def prepare(arguments: argparse.Namespace) -> int:
-    """Turn folders of raw photos and videos into aligned crops."""
+    """Turn raw photos and videos into aligned crops, or head-camera recordings into tracks."""
     try:
         from sim.prepare.folders import prepare_folders
+        from sim.prepare.job import Job
+        from sim.prepare.recordings import prepare_recordings
+        from sim.prepare.video import Sampling
     except ModuleNotFoundError as error:
         raise UserError(f'prepare needs {error.name}, an extra: pip install ".[prepare]"') from None
-    how = (arguments.detector, arguments.size, arguments.every)
-    print(prepare_folders(arguments.source, arguments.out, *how))
+    from sim.settings.faces import TRACK_RATE
+
+    sampling = Sampling(arguments.rate or TRACK_RATE, arguments.every)
+    job = Job(arguments.source, arguments.out, arguments.detector, arguments.size, sampling)
+    print(prepare_recordings(job) if arguments.headcam else prepare_folders(job, arguments.layout))
     return 0
 
 
@@ -227,7 +247,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"{error}\nNothing finished is lost. Mend this, and run it again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("\nStopped." + ("" if name else " The same command carries on."), file=sys.stderr)
+        print(
+            "\nStopped." + " The same command carries on." * (name in ("", "prepare")),
+            file=sys.stderr,
+        )
         return 130
     finally:
         signal.signal(signal.SIGTERM, before)

@@ -1,6 +1,7 @@
 """Reading what users typed, and writing so that a file is either whole or not there."""
 
 import hashlib
+import io
 import os
 import time
 import zipfile
@@ -10,26 +11,36 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+import chardet
 from filelock import FileLock, Timeout
 
 from sim.errors import UserError
 
 PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 2)  # seconds
+# A few names are too little to tell one code page from another, so only the commonest is offered.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 class Busy(UserError):
     """Another command holds the folder."""
 
 
-def read_text(path: Path, most_bytes: int) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         if path.stat().st_size > most_bytes:
             raise UserError(f"{path}: this file is over the limit of {most_bytes / 1e6:g} MB.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    data = read_bytes(path, most_bytes)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8").read()
+    except UnicodeDecodeError:
+        raise UserError(f"{path}: this cannot be read as text. Save it again as UTF-8.") from None
 
 
 @contextmanager

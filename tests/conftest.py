@@ -1,10 +1,15 @@
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import tempfile
 import time
 from pathlib import Path
 from typing import get_origin
+from urllib.parse import unquote
 
 import matplotlib
 import numpy as np
@@ -229,3 +234,22 @@ def cut_short(file):
 
 def needs(name):
     return pytest.mark.skipif(not (DATA / name).exists(), reason=f"{name} is not at hand")
+
+
+def unpacked(name, folder):
+    with tarfile.open(DATA / f"{name}.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / name
+
+
+def in_browser(page, script, *options):
+    """What a script at the end of a page leaves as JSON in its title."""
+    copy = page.with_name(f"tried-{page.name}")
+    copy.write_bytes(page.read_bytes() + script.encode())
+    options += ("--headless", "--disable-background-networking", "--dump-dom")
+    options += ("--no-sandbox",) * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        words = ["chromium", *options, f"--user-data-dir={profile}", copy.as_uri()]
+        dom = subprocess.run(words, capture_output=True, text=True, timeout=90).stdout
+    copy.unlink()
+    return json.loads(unquote(re.search("<title>(.*?)</title>", dom)[1]))

@@ -10,7 +10,7 @@ from conftest import DATA, born, copy_of_lfw, grown, last, needs, photos
 
 import sim
 from sim.cli import main
-from sim.faces.stimuli.lfw import read_lfw
+from sim.faces.stimuli.lfw import read_lfw, read_pairs
 from sim.probes import Lfw
 
 PEOPLE = [f"Some_One{letter}" for letter in "ABCDEFGH"]
@@ -119,3 +119,21 @@ def test_an_original_photo_is_cropped_to_where_aligned_faces_lie(tmp_path):
     mean = read_lfw(tmp_path / "lfw-original-sample", None, 112).frames.mean(axis=(0, 3))
     darkest_row = 35 + mean[35:75, 30:82].mean(axis=1).argmin()
     assert darkest_row == pytest.approx(52, abs=3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann_Lee\t1\t2\nAnn_Lee 1  Zoë_B\t3\n",
+        "name,imagenum1,imagenum2,\r\nAnn_Lee,1,2,\r\n,,,\r\nAnn_Lee,1,Zoë_B,3\r\n",
+        '"Ann_Lee";"1.0";"2.0"\n"Ann_Lee";"1";"Zoë_B";"3"',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_a_list_of_pairs_that_has_been_through_a_spreadsheet_is_the_same(tmp_path, text, encoding):
+    (file := tmp_path / "pairs.csv").write_bytes(text.encode(encoding))
+    first = "Ann_Lee/Ann_Lee_0001.jpg"
+    assert read_pairs(file)[0] == [
+        (first, "Ann_Lee/Ann_Lee_0002.jpg", True),
+        (first, "Zoë_B/Zoë_B_0003.jpg", False),
+    ]

@@ -1,20 +1,26 @@
 """Turning raw photos and videos into crops."""
 
-import cv2
+from dataclasses import replace
+from fractions import Fraction
+
 import numpy as np
 import pytest
-from conftest import DATA, needs
+from conftest import DATA, cut_short, needs, picture, unpacked
+from filming import film, wall
 from PIL import Image
 from test_rendered import SOMEBODY
 
+import sim
 from sim.cli import main
 from sim.faces.photos.align import TEMPLATE
 from sim.faces.rendered.head import HeadBuilder
 from sim.faces.rendered.renderer import Sitting, render
 from sim.faces.rendered.scene import STUDIO, draw_outfit
 from sim.faces.rendered.source import posing
-from sim.prepare.detector import Face, aligned
-from sim.prepare.following import BYSTANDER, NO_FACE, RIVALS, choose, follow
+from sim.prepare.detector import Detector, Face, aligned
+from sim.prepare.following import BYSTANDER, NO_FACE, RIVALS, UNSURE, choose, doubts
+from sim.prepare.tracks import Track, read_png
+from sim.prepare.video import Position, Sampling, sampled_frames
 
 YUNET = "yunet_n_dynamic.onnx"
 
@@ -29,14 +35,12 @@ def test_a_photo_with_two_equal_faces_is_not_guessed():
     assert choose([]) == NO_FACE
 
 
-def test_a_bystander_stays_one_when_closer_or_alone_and_the_person_is_found_again():
-    frames = {n: [face(5 * n, 100)] for n in range(30)}
-    frames[10].insert(0, face(500, 150))
-    frames |= {11: [face(505, 150)], 12: [], 60: [face(900, 100)]}
-    chosen = follow(frames, longest_gap=5)
-    assert [chosen[n].centre.real for n in (10, 13, 60)] == [50, 65, 900]
-    assert (chosen[11], chosen[12]) == (BYSTANDER, NO_FACE)
-    assert set(follow({n: [face(0, 100), face(400, 95)] for n in range(9)}, 5).values()) == {RIVALS}
+def test_a_track_is_the_persons_only_if_it_is_the_main_one_or_looks_like_it():
+    spans = [(0, 10, 100), (3, 4, 15), (12, 30, 150), (40, 42, 20)]
+    tracks = [Track(n, on, off, prominence=own) for n, (on, off, own) in enumerate(spans)]
+    assert doubts(tracks, lambda _, other: other.number != 2) == ["", BYSTANDER, UNSURE, ""]
+    tracks[1].prominence = 95
+    assert set(doubts(tracks, lambda *_: True)) == {RIVALS}
 
 
 @pytest.mark.parametrize("gain", [60, 900 * np.exp(0.4j)])
@@ -49,32 +53,129 @@ def test_landmarks_land_on_the_template_from_small_and_large_faces(gain):
     assert abs(np.average(columns + 1j * rows, weights=weight) - 112 * TEMPLATE[0]) < 1
 
 
+@pytest.fixture(scope="module")
+def head():
+    rng = np.random.default_rng(0)
+    sitting = Sitting(HeadBuilder(SOMEBODY).on(0), STUDIO, draw_outfit(rng))
+    return Image.fromarray(render([sitting], posing(), 240, rng, 0.5)[0])
+
+
+def prepare(source, out, *options):
+    options += ("--rate", "5") * {"--rate", "--every"}.isdisjoint(
+        options
+    )  # that of the test videos
+    return main(["prepare", str(source), str(out), "--detector", str(DATA / YUNET), *options])
+
+
+def likeness(*files):
+    crops = [np.asarray(Image.open(file))[32:96, 32:96].ravel() for file in files]
+    return np.corrcoef(crops)[0, 1:].min()
+
+
 @needs(YUNET)
-def test_photos_and_a_video_become_crops_and_the_rest_is_listed(tmp_path, capsys):
-    rng, raw = np.random.default_rng(0), tmp_path / "raw/Zoë"
-    raw.mkdir(parents=True)
-    head = render(
-        [Sitting(HeadBuilder(SOMEBODY).on(0), STUDIO, draw_outfit(rng))], posing(), 240, rng, 0.5
-    )[0]
+def test_photos_and_a_video_become_crops_and_the_rest_is_listed(head, tmp_path, capsys):
+    (raw := tmp_path / "raw/Zoë").mkdir(parents=True)
     exif = Image.Exif()
     exif[0x0112] = 6
-    Image.fromarray(head).resize((3000, 3000)).rotate(90).save(raw / "phone.JPG", exif=exif)
-    Image.new("RGB", (200, 200), "grey").save(raw / "wall.png")
+    head.resize((3000, 3000)).rotate(90).save(raw / "phone.JPG", exif=exif)
+    wall((200, 200)).save(raw / "wall.png")
     (raw / "broken.mp4").write_bytes(b"not a video")
-    video = cv2.VideoWriter(str(raw / "clip.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 10, (400, 240))
-    for number in range(12):
-        frame = np.full((240, 400, 3), 128, np.uint8)
-        frame[:, 5 * number : 5 * number + 240] = head[..., ::-1] if number != 5 else 128
-        video.write(frame)
-    video.release()
+    frames = [wall((400, 240)) for _ in range(12)]
+    for number in set(range(12)) - {5}:
+        frames[number].paste(head, (5 * number, 0))
+    film(raw / "clip.avi", frames, 10, "mpeg4")
 
-    words = ["prepare", str(raw.parent), str(tmp_path / "out"), "--detector", str(DATA / YUNET)]
-    assert main(words) == 0
+    assert prepare(raw.parent, tmp_path / "out", "--every", "1") == 0
     told, out = capsys.readouterr().out, tmp_path / "out/Zoë"
     assert all(part in told for part in ("Zoë: 12 written, 3 skipped", "wall.png", "broken.mp4"))
-    kept = sorted(file.stem for file in (out / "clip.avi").iterdir())
-    assert kept == [f"frame_{n:06d}" for n in range(12) if n != 5]
-    crops = [np.asarray(Image.open(out / n)) for n in ("phone.JPG.png", f"clip.avi/{kept[0]}.png")]
-    assert np.corrcoef([crop[32:96, 32:96].ravel() for crop in crops])[0, 1] > 0.8
-    assert main(words) == 2
+    kept = sorted((out / "clip.avi/track_0001").iterdir())
+    assert [file.stem for file in kept] == [f"frame_{n:06d}" for n in range(12) if n != 5]
+    assert likeness(out / "phone.JPG.png", kept[0]) > 0.8
+    assert prepare(raw.parent, tmp_path / "out") == 2
     assert "not empty" in capsys.readouterr().err
+
+
+@needs(YUNET)
+def test_a_face_is_written_upright_and_unsqueezed_however_it_was_filmed(head, tmp_path):
+    (raw := tmp_path / "Mrs. Ito").mkdir()
+    for angle in (0, 40, 90, 135, 180, 270):
+        head.rotate(angle, Image.Resampling.BICUBIC, True).save(raw / f"{angle}.png")
+    film(raw / "sideways.m2ts", [head.rotate(90)] * 3)
+    film(raw / "squeezed.mp4", [head.resize((160, 240))] * 3, aspect=Fraction(3, 2))
+    assert prepare(raw, tmp_path / "out") == 0
+    crops = sorted((tmp_path / "out/Mrs. Ito").rglob("*.png"))
+    assert len(crops) == 12
+    # A squeezed face would come out taller, with its eyes above their place and its mouth below.
+    finder = Detector(DATA / YUNET)
+    for crop in crops:
+        (found,) = finder.faces(np.pad(read_png(crop), ((32, 32), (32, 32), (0, 0))), (192,))
+        left, right, _, *mouth = found.landmarks
+        assert abs(found.landmarks - (32 + 32j) - 128 * TEMPLATE)[:2].max() < 5
+        assert abs(np.mean(mouth) - (left + right) / 2) < 1.3 * abs(right - left)
+
+
+def frames_and_position(file, sampling=(1000, None), at=None):
+    at = at or Position()
+    return [
+        (at.number, round(at.time, 3)) for _ in sampled_frames(file, Sampling(*sampling), at)
+    ], at
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.m2ts"])
+def test_a_variable_frame_rate_and_longer_sound_are_no_damage(tmp_path, name):
+    times = [0, 0.04, 0.08, 0.5, 0.54, 4, 4.04, 4.08]
+    file = film(tmp_path / name, [picture(n, 64) for n in range(8)], 25, times=times, sound=9)
+    frames, at = frames_and_position(file)
+    assert (frames, at.damage) == (list(enumerate(times)), None)
+    assert [time for _, time in frames_and_position(file, (5, None))[0]] == [0, 0.5, 4]
+
+
+def test_a_video_that_is_cut_short_gives_what_it_has_and_is_called_damaged(tmp_path):
+    cut_short(file := film(tmp_path / "a.mkv", [picture(n, 64) for n in range(60)]))
+    frames, at = frames_and_position(file)
+    assert 15 < len(frames) < 45 and at.damage == pytest.approx(len(frames) / 5, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.mp4", "libx264"), ("a.m2ts", "libx264"), ("a.avi", "mpeg4"), ("a.mpg", "mpeg2video")],
+)
+def test_decoding_goes_on_from_any_frame_with_the_same_pictures(tmp_path, name, codec):
+    pictures = [Image.blend(picture(0, 64), picture(1, 64), n / 30) for n in range(30)]
+    file, at = film(tmp_path / name, pictures, 25, codec), Position()
+    whole = [(frame.copy(), replace(at)) for frame in sampled_frames(file, Sampling(1000), at)]
+    assert whole[-1][1].packet > 0
+    for number, (_, stopped) in enumerate(whole[:-1]):
+        rest = list(sampled_frames(file, Sampling(1000), stopped))
+        assert np.array_equal(rest, [frame for frame, _ in whole[number + 1 :]])
+        assert stopped == at
+
+
+@needs(YUNET)
+@needs("london.tar.gz")
+@pytest.mark.usefixtures("in_one_process")
+def test_a_published_set_becomes_stimuli_and_labelled_strangers(write, tmp_path):
+    raw, out = unpacked("london", tmp_path), tmp_path / "out"
+    for file in raw.glob("*/*.jpg"):
+        if int(file.name[:3]) > 14:
+            file.unlink()
+    assert prepare(raw, out, "--layout", "{clip}/{person}_*.jpg") == 0
+    assert len(list(out.glob("0*/*/*.png"))) == len(list(raw.glob("*/*.jpg"))) > 100
+    overrides = [f"faces.photos={out}", f"faces.labels={next(raw.glob('*.csv'))}", "duration=1"]
+    overrides += [f"probes.views={{path: '{out}', quarter: 45, half: 90}}"]
+    overrides += ["probes.verification={sex: female}"]
+    results = sim.run(sim.load(write(), overrides), tmp_path / "study", quiet=True)
+    assert results.people["sex"].tolist() == ["female", "male", "female"]
+    assert results.runs["stranger_source"].item() == "photos"
+    assert results.measure("views")["n"].item() == len(list(out.glob("0*"))) - 3
+    assert 0.5 <= results.measure("verification")["value"].item() <= 1
+
+
+def test_a_sparse_sample_keeps_real_times_and_goes_on_after_a_stop(tmp_path):
+    pictures = [Image.blend(picture(0, 64), picture(1, 64), n / 90) for n in range(90)]
+    file, at = film(tmp_path / "a.mp4", pictures, 30), Position()
+    stops = [replace(at) for _ in sampled_frames(file, Sampling(3), at)]
+    assert [stop.time for stop in stops] == pytest.approx(np.arange(9) / 3, abs=0.15)
+    assert [stop.number for stop in stops] == [round(30 * stop.time) for stop in stops]
+    rest = frames_and_position(file, (3, None), replace(stops[4]))[0]
+    assert [number for number, _ in rest] == [stop.number for stop in stops[5:]]

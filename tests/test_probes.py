@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sim.probes.lab.pairs import best_threshold, cross_validated
 from sim.probes.recognition import chosen
-from sim.world.calendar import waking_hours
+from sim.settings.growth import waking_hours
 
 
 def test_recognition_is_the_mean_over_people_of_what_the_brain_answers(family):

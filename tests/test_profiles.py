@@ -113,7 +113,7 @@ def test_a_labs_edited_photos_are_read_in_either_layout(family, tmp_path, layout
 @pytest.mark.parametrize(
     ("probe", "names", "words"),
     [
-        (Views, ["a/front.png"], "turn in its name"),
+        (Views, ["a/photo.png"], "turn in its name"),
         (Views, ["a/pan0.png", "a/pan22.png", "a/pan67.png"], "no second frontal"),
         (Views, ["a/pan0.png", "a/pan1.png", "a/pan22.png"], "turned by 67.5"),
         (Views, ["a/pan0.png", "a/pan1.png", "a/pan22.png", "a/pan67.png"], "needs 3 people"),

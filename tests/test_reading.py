@@ -5,12 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
-from urllib.parse import unquote
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import FAMILY, born, copy_of, lived, photos
+from conftest import FAMILY, born, copy_of, in_browser, lived, photos
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -151,14 +151,8 @@ def test_the_page_states_the_result_and_the_methods_and_needs_no_network(results
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 @pytest.mark.parametrize("width", [1280, 500])
 def test_the_slider_moves_every_view_in_a_browser(results, tmp_path, width):
-    page = tmp_path / "page.html"
-    page.write_bytes((results.folder / "report.html").read_bytes() + SLIDE.encode())
-    options = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
-    options += [f"--user-data-dir={tmp_path}/profile", f"--window-size={width},900"]
-    dom = subprocess.run(
-        ["chromium", *options, page.as_uri()], capture_output=True, text=True, timeout=90
-    ).stdout
-    first, final, naive, fits = json.loads(unquote(re.search("<title>(.*?)</title>", dom)[1]))
+    page = Path(shutil.copy(results.folder / "report.html", tmp_path))
+    first, final, naive, fits = in_browser(page, SLIDE, f"--window-size={width},900")
     assert (first["when"], final["when"]) == ("Day 1, 3 met", "Day 8, 3 met")
     assert "_gran 0%" in final["network"] and "_gran 0%" not in first["network"]
     assert ODD in final["network"] and ODD in final["space"] and not final["bold"]

@@ -126,6 +126,25 @@ LIVES = {
         ["routines=null", "schedule={file: PLACE/dates.csv, birth: 2026-03-01}"],
         ["schedule.birth"],
     ),
+    "looks": (
+        ["routines=null", "schedule={file: PLACE/looks.csv, day: 1, unit: seconds, hours: 1}"],
+        ["schedule.day", "schedule.unit", "schedule.hours", "schedule.scale", "schedule.only"],
+    ),
+    "scaled": (
+        ["routines=null", "schedule={file: PLACE/infants.csv, hours: 5, scale: true}"],
+        ["schedule.hours", "schedule.infant", "schedule.columns"],
+    ),
+    "tracks": (
+        ["routines=null", "schedule.file=PLACE/filmed/tracks.csv", "faces.photos=PLACE/filmed"],
+        ["camera", "schedule.test", "faces.test_share", "faces.layout"],
+    ),
+    "chosen tracks": (
+        [
+            *("routines=null", "schedule={file: PLACE/filmed/tracks.csv, test: r3}"),
+            "faces.photos=PLACE/filmed",
+        ],
+        ["faces.test_share"],
+    ),
     "protocol": (
         [*NO_LIFE, "protocol={people: 4, frames: 8}", "duration=7"],
         ["camera", "protocol"],
@@ -251,6 +270,14 @@ OTHER_VALUES = {
     "pool": [30],
     "file": ["PLACE/dates.csv"],
     "birth": ["2026-02-28"],
+    "day": [0],
+    "unit": ["milliseconds"],
+    "schedule.scale": [True],
+    "only": [{"person": ["mum", "dad"]}],
+    "infant": ["b"],
+    "columns": [{"minutes": "other"}],
+    "test": [["r0", "r1"]],
+    "layout": ["{person}/frame_{clip}.png"],
     "first": [3],
     "people": [3, 6],
     "population": ["others"],
@@ -322,6 +349,14 @@ def place(tmp_path_factory):
         prefix = "2026-03-0" * (column == "date")
         rows = [f"{prefix}{d},{p},{len(name)}\n" for d in days for p in ("mum", "dad", "gran")]
         (place / f"{name}.csv").write_text(f"{column},person,minutes\n" + "".join(rows))
+    family = ("mum", "dad", "gran")
+    rows = "".join(f"{who},0,{600 * n}\n" for n, who in enumerate(family, 1))
+    (place / "looks.csv").write_text("person,onset,offset\n" + rows)
+    rows = "".join(f"{i},0,{who},{n},9\n" for i, n in ("a3", "b6") for who in family)
+    (place / "infants.csv").write_text("infant,day,person,minutes,other\n" + rows)
+    photos(place / "filmed/tracks", {f"{who}{n}": 3 for who in family for n in range(4)})
+    rows = "".join(f"{who}{n},r{n},{n},{who},1\n" for who in family for n in range(4))
+    (place / "filmed/tracks.csv").write_text("track,recording,day,person,minutes\n" + rows)
     people = [f"Some_One{letter}" for letter in "ABCD"]
     pairs = [f"{name} 2 1\n{name} 2 {people[n - 2]} 2\n" for n, name in enumerate(people)]
     (place / "pairs.txt").write_text("".join(pairs))

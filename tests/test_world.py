@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import sim
 from sim.faces.track import View, film
 from sim.scenario.schema import Scenario
-from sim.world.calendar import waking_hours
+from sim.settings.growth import waking_hours
 
 
 def days_with(world, person):

@@ -174,7 +174,7 @@ def json_schema() -> str:
         }
 
     refer(Scenario)
-    top = definitions["Scenario"] | {"patternProperties": {r"\.": {}}}
+    top = definitions["Scenario"] | {"patternProperties": {r"\.|^x-": {}}}
     definitions["Scenario"] = top
     top["properties"] |= {key: {"description": words} for key, words in STUDY_KEYS.items()}
     top["properties"]["arms"]["additionalProperties"] = refer(Scenario)

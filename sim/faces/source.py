@@ -56,6 +56,9 @@ class FaceSource(Protocol):
     def seen(self, person: str, track: Track, occasion: Stream, look: Look) -> Frames:
         """The frames of one encounter. People at the same `occasion` share its room and light."""
 
+    def recorded(self, track: str) -> Frames:
+        """The frames of one of a head camera's tracks, which only photos have."""
+
     def pool(self, person: str, count: int) -> Frames:
         """The fixed frames that a protocol shows again and again."""
 

@@ -1,1 +1,1 @@
-"""Turn raw photos and videos into aligned crops. It needs OpenCV, the `prepare` extra."""
+"""Turn raw photos and videos into aligned crops. It needs the `prepare` extra."""

@@ -1,128 +1,114 @@
-"""Mirror a tree of photos and videos as a tree of crops, and account for what is skipped."""
+"""Turn photos and videos that are sorted by person into a tree of crops."""
 
-import csv
-import io
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
 import numpy as np
 from tqdm.auto import tqdm
 
-from sim.errors import UserError, listing
-from sim.faces.photos.images import SKIPPED, BrokenPicture, NotAPicture, files_under, open_picture
-from sim.faces.photos.library import sides_of
-from sim.files import write_text
-from sim.prepare.detector import Detector, Face, aligned, model_file
-from sim.prepare.following import choose, follow
-from sim.settings.units import as_text
+from sim.errors import UserError
+from sim.faces.photos.images import (
+    UNSORTED,
+    VIDEOS,
+    BrokenPicture,
+    NotAPicture,
+    open_picture,
+)
+from sim.faces.photos.places import find_photos, grouping_in
+from sim.prepare.account import Skip, Tally, account, damage_in
+from sim.prepare.detector import aligned
+from sim.prepare.following import NO_FACE, choose, doubts
+from sim.prepare.job import Job, move
+from sim.prepare.likeness import SAME_LATER, difference
+from sim.prepare.tracks import Track, read_png, write_png
 
-VIDEOS = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".mts", ".3gp"}
 PHOTO_SIDES = (640, 256, 1600)
-VIDEO_SIDES = (384, 768)
+NOBODY = "(nobody)"
+
+Plan = dict[Path, tuple[str, Path]]  # each file's person, and its place under OUT
 
 
-@dataclass
-class Tally:
-    crops: int = 0
-    skipped: list[tuple[str, str, str]] = field(default_factory=list)  # file, frame and why
+def plan(source: Path, files: list[Path], layout: str | None) -> tuple[Plan, list[str]]:
+    """With notes. With no layout the tree is kept, and one file or flat folder is one person."""
+    if not files:
+        raise UserError(f"{source}: there are no photos or videos here.")
+    if source.is_file() or (not layout and all(file.parent == source for file in files)):
+        person = source.stem if source.is_file() else source.resolve().name
+        return {file: (person, Path(person, file.name)) for file in files}, []
+    paths = {file: file.relative_to(source) for file in files}
+    places = {file: own for file, own in find_photos(source, layout)[0].items() if file in paths}
+    found = {file: (NOBODY, path) for file, path in paths.items()}
+    if not layout:
+        found |= {file: (place.person, paths[file]) for file, place in places.items()}
+        why = grouping_in(places, [])
+        note = f"Note: the top folders may not be people, as {why}. If so, use --layout."
+        return found, [note] * bool(why)
+    folders = {f: Path(own.side, own.person, own.clip) for f, own in places.items()}
+    if odd := [f for f, folder in folders.items() if any(p[0] == "." for p in folder.parts)]:
+        raise UserError(f"{odd[0]}: the name of a person or a clip cannot start with a dot.")
+    names = Counter(str(folder / file.name).casefold() for file, folder in folders.items())
+    for file, folder in folders.items():
+        is_taken = names[str(folder / file.name).casefold()] > 1
+        name = "_".join(paths[file].parts) if is_taken else file.name
+        found[file] = places[file].person, folder / name
+    return found, []
 
 
-class Preparer:
-    def __init__(self, detector: Detector, size: int, every: int) -> None:
-        self.detector, self.size, self.every = detector, size, every
+def prepare_folders(job: Job, layout: str | None) -> str:
+    """Returns what was written and what was skipped, for each person."""
+    places, notes = plan(job.source, job.files, layout)
+    people: dict[str, Tally] = defaultdict(Tally)
+    with job.claimed({file: place.as_posix() for file, (_, place) in places.items()}):
+        for file, (person, place) in (
+            bar := tqdm(places.items(), unit="file", leave=False, disable=None)
+        ):
+            tally, why = people[person], ""
+            try:
+                if person == NOBODY:
+                    why = "it does not fit the layout" if layout else "it is in no person's folder"
+                elif file.suffix.lower() in VIDEOS:
+                    video(job, file, place, tally, bar)
+                else:
+                    why = photo(job, file, job.out / place.with_name(f"{place.name}.png"))
+                    tally.crops += not why
+            except NotAPicture:
+                why = "it is not a photo or a video"
+            except BrokenPicture as error:
+                why = str(error)
+            tally.skipped += [Skip(job.name_of(file), why)] * bool(why)
+        lines = [*account(people, job.out), *notes]
+    if (job.out / UNSORTED).exists():
+        lines.append(
+            f"{job.out / UNSORTED} has the tracks that were skipped. Move any that show the right "
+            "person to the folder of their video."
+        )
+    return "\n".join(lines)
 
-    def file(self, path: Path, target: Path) -> Iterator[tuple[str, str]]:
-        """Write a file's crops. Yields each frame's number, and why it was skipped if it was."""
-        try:
-            if path.suffix.lower() in VIDEOS:
-                yield from self.video(path, target)
-            else:
-                picture = cv2.cvtColor(np.asarray(open_picture(path)), cv2.COLOR_RGB2BGR)
-                face = choose(self.detector.faces(picture, PHOTO_SIDES))
-                yield "", self.write(picture, face, target.with_name(f"{target.name}.png"))
-        except NotAPicture:
-            yield "", "it is not a photo or a video"
-        except BrokenPicture as error:
-            yield "", str(error)
 
-    def video(self, path: Path, target: Path) -> Iterator[tuple[str, str]]:
-        # Two passes, because who the person is shows only once the whole clip has been seen.
-        rate, promised = properties(path)
-        wanted = range(0, 2**31, self.every)
-        found = {n: self.detector.faces(frame, VIDEO_SIDES) for n, frame in frames(path, wanted)}
-        if not found:
-            raise BrokenPicture("it cannot be read as a video")
-        chosen = follow(found, longest_gap=max(round(rate), self.every))
-        for number, frame in frames(path, chosen):
-            yield str(number), self.write(frame, chosen[number], target / f"frame_{number:06d}.png")
-        if (last := max(found)) + self.every + rate < promised:
-            yield f"{last + 1} on", "the video is damaged from there"
-
-    def write(self, picture: np.ndarray, face: Face | str, target: Path) -> str:
-        if isinstance(face, str):
+def photo(job: Job, file: Path, target: Path) -> str:
+    """Returns why it was skipped, if it was."""
+    if not target.exists():
+        picture = cv2.cvtColor(np.asarray(open_picture(file)), cv2.COLOR_RGB2BGR)
+        if isinstance(face := choose(job.detector.faces(picture, PHOTO_SIDES)), str):
             return face
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(cv2.imencode(".png", aligned(picture, face, self.size))[1].tobytes())
-        return ""
+        write_png(target, aligned(picture, face, job.size))
+    return ""
 
 
-def properties(path: Path) -> tuple[float, float]:
-    """A video's frames a second, and the number of frames that it says it has."""
-    video = cv2.VideoCapture(str(path.resolve()))
-    return video.get(cv2.CAP_PROP_FPS), video.get(cv2.CAP_PROP_FRAME_COUNT)
+def video(job: Job, file: Path, place: Path, tally: Tally, bar: tqdm) -> None:
+    tracker, name = job.tracked(file, bar), job.name_of(file)
 
+    def are_alike(*tracks: Track) -> bool:
+        return difference(*(read_png(tracker.best_head(track)) for track in tracks)) < SAME_LATER
 
-def frames(path: Path, wanted: Container[int]) -> Iterator[tuple[int, np.ndarray]]:
-    video, number = cv2.VideoCapture(str(path.resolve())), 0
-    while video.grab():
-        if number in wanted and (frame := video.retrieve()[1]) is not None:
-            yield number, frame
-        number += 1
-
-
-def plan(source: Path) -> dict[Path, tuple[str, Path]]:
-    """Each file's person, and its place under OUT. A lone file or a flat folder is one person."""
-    files = list(files_under(source))
-    if all(source in (file, file.parent) for file in files):
-        person = source.resolve().stem
-        return {file: (person, Path(person, file.name)) for file in files}
-    depth = 0 if "" in sides_of(source)[0] else 1
-    places = {file: file.relative_to(source) for file in files}
-    return {f: ("".join(place.parts[:-1][depth : depth + 1]), place) for f, place in places.items()}
-
-
-def prepare_folders(source: Path, out: Path, model: Path | None, size: int, every: int) -> str:
-    """Returns what was written and what was skipped, for each person."""
-    if not source.exists() or not (places := plan(source)):
-        raise UserError(f"{source}: there are no photos or videos here.")
-    if out.exists() and (out.is_file() or any(files_under(out))):
-        raise UserError(f"{out}: this is not empty. Name a new folder, so that nothing is lost.")
-    preparer = Preparer(Detector(model_file(model)), size, every)
-    people: dict[str, Tally] = defaultdict(Tally)
-    for file, (person, place) in tqdm(places.items(), unit="file", leave=False, disable=None):
-        tally = people[person or "(nobody)"]
-        outcomes = (
-            preparer.file(file, out / place) if person else [("", "it is in no person's folder")]
+    for track, why in zip(tracker.tracks, doubts(tracker.tracks, are_alike), strict=True):
+        move(tracker.folder / track.name, job.out / (UNSORTED if why else "") / place / track.name)
+        tally.crops += 0 if why else track.frames
+        tally.skipped += [Skip(name, why, track.name, track.frames)] * bool(why)
+    for first, last, count in tracker.progress.faceless:
+        tally.skipped.append(
+            Skip(name, NO_FACE, f"{first} to {last}" if count > 1 else str(first), count)
         )
-        for frame, why in outcomes:
-            tally.crops += not why
-            tally.skipped += [(place.as_posix(), frame, why)] if why else []
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(["person", "file", "frame", "reason"])
-    writer.writerows(map(as_text, (p, *row)) for p, own in people.items() for row in own.skipped)
-    out.mkdir(parents=True, exist_ok=True)
-    write_text(out / SKIPPED, text.getvalue())
-    return "\n".join([*account(people), f"{out / SKIPPED} lists everything that was skipped."])
-
-
-def account(people: dict[str, Tally]) -> Iterator[str]:
-    for person, tally in people.items():
-        yield f"{person}: {tally.crops:,} written, {len(tally.skipped):,} skipped"
-        for reason, count in Counter(why for *_, why in tally.skipped).items():
-            files = dict.fromkeys(
-                Path(file).name for file, _, why in tally.skipped if why == reason
-            )
-            yield f"  {count:,} because {reason}: {listing(files)}"
+    tally.skipped += damage_in(name, tracker.progress.at)

@@ -1,16 +1,16 @@
-"""Decide which face is the person's own, in a photo or through a clip."""
+"""Decide which face is the person's own, in a photo or among a video's tracks."""
 
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Callable
 
 from sim.prepare.detector import Face
+from sim.prepare.tracks import Track
 
 NO_FACE = "no face was found"
 RIVALS = "two faces are about equally prominent"
-BYSTANDER = "only a bystander is in view"
+BYSTANDER = "it is a bystander's"
+UNSURE = "it may be somebody else's, after a break"
 RIVALRY = 0.75  # a face this prominent, against the first, could as well be the person
-
-Trail = dict[int, Face]  # one face, by frame
+MAIN = 0.5  # the first track this prominent, against the most, is taken to be the person's
 
 
 def choose(faces: list[Face]) -> Face | str:
@@ -21,44 +21,22 @@ def choose(faces: list[Face]) -> Face | str:
     return RIVALS if is_unclear else faces[0]
 
 
-def link(frames: dict[int, list[Face]], longest_gap: int) -> list[Trail]:
-    """Join each face to the nearest one of like size in the frames just before."""
-    trails: list[Trail] = []
-    recent: list[tuple[int, Trail]] = []
-    for number, faces in frames.items():
-        recent = [(last, trail) for last, trail in recent if number - last <= longest_gap]
-        moves = sorted(
-            (abs(face.centre - trail[last].centre) / face.height, f, t)
-            for f, face in enumerate(faces)
-            for t, (last, trail) in enumerate(recent)
-            if 2 / 3 < face.height / trail[last].height < 3 / 2
-        )
-        unclaimed = dict(enumerate(faces))
-        for move, f, t in moves:
-            if move < 0.75 and f in unclaimed and number not in (trail := recent[t][1]):
-                trail[number], recent[t] = unclaimed.pop(f), (number, trail)
-        for face in unclaimed.values():
-            trails.append({number: face})
-            recent.append((number, trails[-1]))
-    return trails
+def doubts(tracks: list[Track], are_alike: Callable[[Track, Track], bool]) -> list[str]:
+    """For each track, why it cannot be filed as the person's. Empty where it can."""
 
+    def together(one: Track, other: Track) -> bool:
+        return one is not other and one.onset < other.offset and other.onset < one.offset
 
-def prominence(faces: Iterable[Face]) -> float:
-    return sum(face.prominence for face in faces)
-
-
-def follow(frames: dict[int, list[Face]], longest_gap: int) -> dict[int, Face | str]:
-    """For each frame the person's face, or why there is none.
-
-    The face that is most prominent over its whole time in view is the person. Any face that is
-    ever beside it is a bystander, and stays one when it comes closer or is left alone.
-    """
-    trails = sorted(link(frames, longest_gap), key=lambda trail: -prominence(trail.values()))
-    taken: dict[int, Face | str] = {}
-    for index, trail in enumerate(trails):
-        if taken.keys().isdisjoint(trail):
-            bar = RIVALRY * prominence(trail.values())
-            strong = takewhile(lambda other: prominence(other.values()) > bar, trails[index + 1 :])  # noqa: B023
-            rivals = [other for other in strong if not trail.keys().isdisjoint(other)]
-            taken |= dict.fromkeys(set(trail).union(*rivals), RIVALS) if rivals else trail
-    return {n: taken.get(n, BYSTANDER if faces else NO_FACE) for n, faces in frames.items()}
+    most = max((track.prominence for track in tracks), default=0)
+    strong = [track for track in tracks if track.prominence >= MAIN * most]
+    if not strong:
+        return []
+    group = [track for track in strong if track is strong[0] or together(track, strong[0])]
+    main = max(group, key=lambda track: track.prominence)
+    beside = [track for track in tracks if together(track, main)]
+    if any(track.prominence > RIVALRY * main.prominence for track in beside):
+        return [RIVALS] * len(tracks)
+    return [
+        BYSTANDER if track in beside else "" if track is main or are_alike(main, track) else UNSURE
+        for track in tracks
+    ]

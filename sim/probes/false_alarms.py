@@ -30,10 +30,10 @@ class FalseAlarms(OfStrangers):
             is_within,  # it needs torch, which checking a scenario does not
         )
 
-        if not lab.met:
+        if not lab.tested:
             return
         strangers, shown = self.lineup(lab).frames, self.lineup(lab).shown
-        tests = [lab.test(person, self.known_frames) for person in lab.met]
+        tests = [lab.test(person, self.known_frames) for person in lab.tested]
         threshold, hits = lab.brain.threshold, 1.0
         for observer in lab.observers:
             known = np.hstack(
@@ -43,7 +43,7 @@ class FalseAlarms(OfStrangers):
                 # False alarms compare only at equal hits, so each floor is given the brain's.
                 threshold = np.quantile(known, hits) if hits < 1 else np.inf
             else:
-                friends = np.repeat(lab.met, [len(frames) for frames in tests])
+                friends = np.repeat(lab.tested, [len(frames) for frames in tests])
                 yield (
                     row := Row.of(is_within(known, threshold), "hits", shown=friends, score=known)
                 )

@@ -46,7 +46,7 @@ class Features(Profile):
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
         from sim.faces.stimuli.folders import EDITS, by_edit, read_labelled
 
-        pictures, fingerprint = read_labelled(path, size)
+        pictures, fingerprint = read_labelled(path, size, self.layout)
         sitters = []
         for name, own in by_edit(path, pictures).items():
             alone = {feature: frame for feature, frame in own.items() if feature not in EDITS}

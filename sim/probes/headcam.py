@@ -10,7 +10,9 @@ from pydantic import Field
 
 from sim.probes.base import Probe
 from sim.probes.lab.rows import Row, Trials
+from sim.settings.recorded.sightings import UNNAMED, Sighting
 from sim.settings.units import Days
+from sim.world.camera import TrackEncounter
 
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
@@ -41,12 +43,20 @@ class Headcam(Probe):
             "shown": [met.person for met in recent[::-1]],
             "value": [met.face_minutes for met in recent[::-1]],
         }
-        yield Row(total / sum(map(world.waking_hours, days)), len(days), trials=trials)
+        recorded = world.scenario.design.hours_recorded
+        hours = [recorded.get(day, 0) if recorded else world.waking_hours(day) for day in days]
+        if not any(hours):
+            return
+        yield Row(total / sum(hours), int(np.count_nonzero(hours)), trials=trials)
+        unnamed = minutes.pop(UNNAMED, 0)
         yield Row(len(minutes), n, "people")
         if not recent:
             return
         yield Row(sum(sorted(minutes.values())[-3:]) / total, n, "top_three")
         yield from (Row(own / total, n, "share", person) for person, own in sorted(minutes.items()))
+        if filmed := [met.sighting for met in recent if isinstance(met, TrackEncounter)]:
+            yield Row(unnamed / total, n, "unnamed")
+            yield from describe_tracks(filmed)
         if world.scenario.faces.photos:
             return  # photos bring their own people, distances and poses
         looks = [(world.people[person].appearance, own / total) for person, own in minutes.items()]
@@ -60,3 +70,11 @@ class Headcam(Probe):
         yield Row(np.median(np.hstack([t.distance for t in tracks])), len(turns), "distance")
         yield Row((abs(turns) < BOTH_EYES).mean(), len(turns), "frontal")
         yield Row(len(turns) / sum(track.run[-1] + 1 for track in tracks), len(turns), "run_length")
+
+
+def describe_tracks(tracks: list[Sighting]) -> Iterator[Row]:
+    yield Row(float(np.mean([own.seconds for own in tracks])), len(tracks), "track_seconds")
+    for name in ("size", "frontal"):
+        if known := [own for own in tracks if getattr(own, name) is not None]:
+            values, weights = [getattr(own, name) for own in known], [own.minutes for own in known]
+            yield Row(float(np.average(values, weights=weights)), len(known), name)

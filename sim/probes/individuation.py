@@ -24,10 +24,10 @@ class Individuation(Probe):
     def measure(self, lab: "Lab") -> Iterator[Row]:
         from sklearn.metrics import adjusted_rand_score
 
-        if not (met := lab.met):
+        if not (tested := lab.tested):
             return
-        tests = [lab.test(person, self.frames) for person in met]
-        truth = np.repeat(met, [len(frames) for frames in tests])
+        tests = [lab.test(person, self.frames) for person in tested]
+        truth = np.repeat(tested, [len(frames) for frames in tests])
         for observer in lab.observers:
             names = np.hstack(
                 [lab.memories.distances(frames, observer).argmin(axis=1) for frames in tests]
@@ -35,5 +35,5 @@ class Individuation(Probe):
             score = adjusted_rand_score(truth, names)
             yield Row(score, len(truth), observer, trials={"shown": truth, "value": names})
         yield Row(0, len(truth), "chance")
-        yield Row(len(lab.brain.people), len(met), "people")
-        yield Row(len(met), len(met), "people/truth")
+        yield Row(len(lab.brain.people), len(lab.met), "people")
+        yield Row(len(lab.met), len(lab.met), "people/truth")

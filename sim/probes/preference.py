@@ -48,6 +48,8 @@ class Preference(Probe):
         if not lab.met:
             return
         sides = [self.stimuli(lab, side) for side in (self.of, self.against)]
+        if not all(sides):
+            return
         shown = [np.repeat([*side], [len(f) for f in side.values()]) for side in sides]
         for observer in lab.observers:
             first, second = (
@@ -61,7 +63,8 @@ class Preference(Probe):
     def stimuli(self, lab: "Lab", side: Side) -> dict[str, Frames]:
         if people := lab.world.scenario.members(side.who):
             each = max(2, self.people * self.frames // len(people))
-            return {person: lab.test(person, each) for person in people}
+            tested = (person for person in people if lab.faces.has_sittings(person, 1))
+            return {person: lab.test(person, each) for person in tested}
         lineup = lab.strangers(self.people, self.frames, side.kind)
         shown = lineup.shown
         return {

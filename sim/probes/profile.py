@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
+from pydantic import AfterValidator
 
 from models.arrays import Frames
 from sim.errors import UserError
@@ -15,6 +16,7 @@ from sim.probes.base import Probe, condition, make_probe
 from sim.probes.lab.rows import Row
 from sim.settings.faces import Faces
 from sim.settings.features import Sex
+from sim.settings.layout import OF_STIMULI, LayoutWith
 from sim.settings.units import AnyCase, as_text, spelling
 from sim.streams import Stream
 
@@ -44,6 +46,8 @@ class Profile(Probe):
 
     path: Path | None = None
     """A folder of your own stimuli, in place of rendered ones."""
+    layout: Annotated[str, AfterValidator(LayoutWith(OF_STIMULI))] | None = None
+    """Where their paths have the person, clip, pan, tilt or condition, as "{clip}/{person}_*"."""
     sex: Annotated[Sex, AnyCase] = "male"
     """That of the rendered people. The paper's were men."""
 

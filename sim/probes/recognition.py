@@ -27,7 +27,7 @@ class Recognition(Probe):
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
         known, wanted = lab.met, set(lab.world.scenario.members(self.who))
-        people = [person for person in known if person in wanted or not wanted]
+        people = [person for person in lab.tested if person in wanted or not wanted]
         if not people:
             return
         tests = {n: lab.test(p, self.frames) for n, p in enumerate(known) if p in people}

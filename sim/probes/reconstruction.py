@@ -24,8 +24,8 @@ class Reconstruction(Probe):
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
         errors = []
-        for person in lab.met if lab.brain.can_reconstruct else ():
+        for person in lab.tested if lab.brain.can_reconstruct else ():
             frames = lab.seen(lab.test(person, self.frames))
             difference = (frames.astype(np.float32) - lab.brain.reconstruct(frames)) / 255
             errors.append(np.square(difference).mean(axis=(1, 2, 3)))
-        yield from by_person("", lab.met, errors) if errors else ()
+        yield from by_person("", lab.tested, errors) if errors else ()

@@ -1,11 +1,12 @@
 """Is a turned face nearer to its owner than somebody else's face in the same pose is?"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from sim.errors import UserError
+from sim.errors import UserError, listing
+from sim.faces.track import WIDEST_ANGLES
 from sim.probes.profile import FEWEST, Profile, Sitter
 from sim.settings.faces import Faces
 from sim.streams import Stream
@@ -26,8 +27,14 @@ class Views(Profile):
     """Rendered strangers."""
     quarter: float = Field(22.5, gt=NEAR_ENOUGH, le=70)
     """The turn of a quarter view in degrees, as in the FERET photos that the paper used."""
-    half: float = Field(67.5, gt=NEAR_ENOUGH, le=70)
-    """The turn of a half view."""
+    half: float = Field(67.5, gt=NEAR_ENOUGH, le=90)
+    """The turn of a half view. Rendered heads turn by 70 at most."""
+
+    @model_validator(mode="after")
+    def can_be_rendered(self) -> Self:
+        if self.half > WIDEST_ANGLES[0] and not self.path:
+            raise ValueError(f"without a `path`, `half` can be {WIDEST_ANGLES[0]} at most")
+        return self
 
     def render(self, faces: Faces, stream: Stream) -> list[Sitter]:
         from sim.faces.rendered.head import HeadBuilder
@@ -47,7 +54,7 @@ class Views(Profile):
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
         from sim.faces.stimuli.folders import by_pose, read_labelled
 
-        pictures, fingerprint = read_labelled(path, size)
+        pictures, fingerprint = read_labelled(path, size, self.layout)
         people = by_pose(path, pictures)
         return [self.choose(path / name, photos) for name, photos in people.items()], fingerprint
 
@@ -62,6 +69,10 @@ class Views(Profile):
             gaps = [abs(abs(photo.pan) - turn) for photo in others]
             if min(gaps, default=90) > NEAR_ENOUGH:
                 which = f"level photo turned by {turn:g}°" if turn else "second frontal photo"
-                raise UserError(f"{folder}: there is no {which}, give or take {NEAR_ENOUGH}°.")
+                turns = listing(f"{own:g}°" for own in sorted({abs(p.pan) for p in photos}))
+                raise UserError(
+                    f"{folder}: there is no {which}, give or take {NEAR_ENOUGH}°. There are "
+                    f"{turns}. The probe's `quarter` and `half` say which turns to use."
+                )
             pictures[view] = [p.frame for p, g in zip(others, gaps, strict=True) if g == min(gaps)]
         return Sitter(folder.name, reference.frame, pictures)

@@ -41,6 +41,7 @@ class ByDiet(ByPeople):
 LAYOUTS = {
     "routines": ByAge("routines and social ties"),
     "recorded": ByAge("a recorded schedule"),
+    "tracks": ByAge("the tracks of head-camera recordings, in their real order"),
     "protocol": ByPeople("a scripted protocol"),
     "diet": ByDiet("a scripted protocol"),
 }

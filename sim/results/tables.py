@@ -70,6 +70,7 @@ def as_texts(parts: dict[str, list[pd.DataFrame]], about: dict[str, Any]) -> dic
 def parse(source: Path | str, about: dict[str, Any]) -> pd.DataFrame:
     """A table from its file, or from its text."""
     text = [*TEXT, *(key for key, values in about["swept"].items() if str in map(type, values))]
+    text += about.get("sampled_as_text", [])
     table = pd.read_csv(
         source if isinstance(source, Path) else io.StringIO(source),
         dtype=dict.fromkeys(text, str),

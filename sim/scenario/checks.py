@@ -1,5 +1,6 @@
 """The mistakes that lie between the parts of a scenario, and remarks on what is merely odd."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
@@ -11,6 +12,7 @@ from sim.errors import listing, suggest
 from sim.faces.kinship import family_tree
 from sim.scenario.reading import Key
 from sim.scenario.schema import Scenario
+from sim.settings.growth import waking_hours
 from sim.settings.life import KIN
 from sim.world.calendar import busiest_day, most_occasions
 
@@ -29,6 +31,10 @@ def mistakes(scenario: Scenario) -> Iterator[Finding]:
     for name in ("people", "ties") if scenario.protocol else ():
         if getattr(scenario, name):
             yield (name,), f"a protocol has its own guest list. Add `{name}: null`"
+    if scenario.schedule and not scenario.cast and scenario.design.name != "tracks":
+        yield ("schedule", "file"), "nobody is named in it, and `faces.photos` has no tracks"
+    elif scenario.schedule and not scenario.cast and scenario.brain.labels == "identity":
+        yield ("schedule", "file"), "no track is named. Name them, or set `brain.labels: encounter`"
     yield from event_mistakes(scenario)
     unknown = list(unknown_people(scenario))
     yield from unknown or impossible_kin(scenario)
@@ -74,6 +80,15 @@ def remarks(scenario: Scenario) -> Iterator[Finding]:
     """What is allowed, but may not be what the author meant."""
     if scenario.cut_short:
         yield from ((key, f"{late}, so it is left out") for key, late in too_late(scenario))
+    minutes: dict[int, float] = defaultdict(float)
+    for sighting in scenario.design.sightings:
+        minutes[sighting.day] += sighting.minutes
+    if full := [day for day, own in minutes.items() if own > 60 * waking_hours(day)]:
+        yield (
+            ("schedule", "file"),
+            f"faces are in view for longer than the infant is awake, on day {listing(full)}. "
+            "If the rows are of several infants, say whose each is in a column `infant`",
+        )
     day, hours, waking = busiest_day(scenario)
     if hours > waking and not scenario.routines_overlap:
         yield (
@@ -82,16 +97,15 @@ def remarks(scenario: Scenario) -> Iterator[Finding]:
             f"{waking:.3g}. On such days they overlap, and people share the view. If you mean "
             "that, add `routines_overlap: true`",
         )
-    for name in never_met(scenario):
+    for name in never_met(scenario) if scenario.routines else ():
         yield ("people", name), "they have no routine and no tie, so the infant never meets them"
 
 
 def never_met(scenario: Scenario) -> list[str]:
     involved = {name for routine in scenario.routines.values() for name in routine.who}
     involved.update(name for a, b, _ in scenario.ties for name in (a, b))
-    involved.update(scenario.members(involved))
-    people = scenario.people if scenario.routines else ()
-    return [name for name in people if involved.isdisjoint(scenario.members([name]))]
+    involved.update(scenario.members(involved), scenario.design.guests)
+    return [name for name in scenario.people if involved.isdisjoint(scenario.members([name]))]
 
 
 def unknown_people(scenario: Scenario) -> Iterator[Finding]:
@@ -119,9 +133,8 @@ def unknown_people(scenario: Scenario) -> Iterator[Finding]:
                 valid = scenario.people | scenario.cast
                 yield key, f"'{name}' is not in `people`. {suggest(name, valid)}"
     if schedule := scenario.schedule:
-        strangers = {
-            s.person: s.line for s in schedule.sightings[::-1] if s.person not in scenario.cast
-        }
+        unknown = set(scenario.design.guests) - scenario.cast.keys()
+        strangers = {s.person: s.line for s in schedule.sightings[::-1] if s.person in unknown}
         for name, line in strangers.items():
             problem = f"'{name}' on line {line} of {schedule.file.name} is not in `people`"
             yield ("schedule", "file"), f"{problem}. {suggest(name, scenario.cast)}"
@@ -197,8 +210,7 @@ def too_late(scenario: Scenario) -> Iterator[Finding]:
         (("events", n, "at"), e.at) for n, e in scenario.events.items()
     ]
     starts += [(("routines", n, "from"), r.start) for n, r in scenario.routines.items()]
-    if scenario.schedule:
-        starts.append((("schedule", "file"), max(s.day for s in scenario.schedule.sightings)))
+    starts += [(("schedule", "file"), last.day) for last in scenario.design.sightings[-1:]]
     late = [(key, day) for key, day in starts if day >= end]
     late += [(("probes", n, "at"), d) for n, p in scenario.probes.items() for d in p.at if d > end]
     late += [(("save_brains",), day) for day in scenario.save_brains if day > end]

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from sim.errors import UserError, check_arms, gathering, suggest
 from sim.probes.base import probe_and_condition
-from sim.scenario.checks import Finding, remarks
+from sim.scenario.checks import Finding, never_met, remarks
+from sim.scenario.families import read_families
 from sim.scenario.keys import STUDY_KEYS
 from sim.scenario.layers import WHOLE_STUDY, axis, check_label, mapping_at, named_overrides
 from sim.scenario.merging import merge, split
 from sim.scenario.reading import Document, Origin
-from sim.scenario.sampling import Draw, Sample, Source, read_families
+from sim.scenario.sampling import INFANT, Draw, Sample, Source
 from sim.scenario.schema import Scenario
 from sim.scenario.validation import validate, whole_scenario
 from sim.settings.kinds import Kind
@@ -88,8 +89,13 @@ def expand(name: str, whole: Document) -> Study:
     parts: list[Callable[[], Any]] = [partial(validate, shared, Scenario)]
     parts += [partial(combine, shared, arms, axes), *(partial(source, whole, n) for n in names)]
     base, (variants, notes), *sources = gathering(parts)
+    notes += [note for _, own in sources for note in own]
+    sample = Sample({name: own for name, (own, _) in zip(names, sources, strict=True)}, base.seed)
+    if INFANT not in sample.keys and (infants := cohort(whole, variants)):
+        if "repeats" not in whole.data:
+            return expand(name, merge(whole, Document({"repeats": len(infants)}, whole.origins)))
+        sample = replace(sample, sources=sample.sources | {INFANT: infants})
     check_runs(whole, base.repeats * cells)
-    sample = Sample(dict(zip(names, sources, strict=True)), base.seed)
     problems = [whole.problem(("sweep",), twice) for twice in repeated(variants)]
     problems += [whole.problem(*found) for found in figure_mistakes(variants, sample)]
     if problems:
@@ -101,6 +107,8 @@ def expand(name: str, whole: Document) -> Study:
             return variants
         labels = {name: value for draw in draws for name, value in draw.labels.items()}
         lives, _ = combine(merge(shared, *(draw.settings for draw in draws)), arms, axes)
+        for problem in (found for draw in draws for found in strays(draw, base, lives)):
+            raise UserError(problem)
         values = ({key: value_of(life.scenario, key) for key in sample.keys} for life in lives)
         return [replace(v, drawn=own | labels) for v, own in zip(lives, values, strict=True)]
 
@@ -108,10 +116,21 @@ def expand(name: str, whole: Document) -> Study:
     for key, rows in sample.sources.items():
         if isinstance(rows, list) and len(rows) != base.repeats:
             counts = f"its file has {len(rows):,} rows, and `repeats` is {base.repeats:,}"
-            notes.append(whole.problem(("sample", key), counts))
+            if key == INFANT:
+                counts = f"its table has {len(rows):,} infants, and `repeats` is {base.repeats:,}"
+            notes.append(whole.problem(("schedule",) if key == INFANT else ("sample", key), counts))
     written = {key: whole.data[key] for key in STUDY_KEYS if whole.data.get(key)}
     notes, layers = list(dict.fromkeys(notes)), Layers(shared, arms, axes)
     return Study(name, base, written, variants, notes, sample, variants_in, layers)
+
+
+def strays(draw: Draw, base: Scenario, lives: list[Variant]) -> Iterator[str]:
+    """A drawn key with a misspelt name would make a new person, whom the infant never meets."""
+    for key in map(split, draw.settings.data):
+        name = str(key[1]) if key[0] == "people" and key[1:] else None
+        if name and name not in base.people and all(name in never_met(v.scenario) for v in lives):
+            cause = f"'{name}' is not in `people`. {suggest(name, base.people)}"
+            yield f"{draw.settings.origin(())}: {'.'.join(map(str, key))}: {cause}"
 
 
 def check_runs(whole: Document, runs: int) -> None:
@@ -137,16 +156,30 @@ def combine(
     return with_ensembles(gathering(partial(variant, *place) for place in places)), notes
 
 
-def source(whole: Document, name: str) -> tuple[Source, Origin] | list[Draw]:
+def source(whole: Document, name: str) -> tuple[tuple[Source, Origin] | list[Draw], list[str]]:
+    """A distribution or the rows of a file, and any notes on that."""
     key = ("sample", name)
     found = validate(whole, Source, key)
     if found.file:
         check_label(whole, key)
-    rows = read_families(found.file, name, whole.data) if found.file else []
+    rows, notes = read_families(found.file, name, whole.data) if found.file else ([], [])
     for setting in {setting for row in rows for setting in row.settings.data} if rows else [name]:
         if split(setting)[0] in (*WHOLE_STUDY, "reference", "fixed"):
             raise UserError(whole.problem(key, f"`{setting}` is the same for all repeats"))
-    return rows or (found, whole.origin(key))
+    return rows or (found, whole.origin(key)), notes
+
+
+def cohort(whole: Document, variants: list[Variant]) -> list[Draw]:
+    """A row for each infant in a schedule that has several, unless the scenario chooses one."""
+    schedules = [v.scenario.schedule for v in variants]
+    tables = {tuple(own.infants) if own and not own.infant else () for own in schedules}
+    if max(map(len, tables)) < 2:
+        return []
+    if len(tables) > 1:
+        cause = "the arms differ in their infants. Give all the same table, or each one `infant`"
+        raise UserError(whole.problem(("schedule",), cause))
+    origin = whole.origin(("schedule",))
+    return [Draw(Document({INFANT: name}, {(): origin}), {}) for name in tables.pop()]
 
 
 def with_ensembles(variants: list[Variant]) -> list[Variant]:

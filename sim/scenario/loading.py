@@ -12,7 +12,7 @@ from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, expand
 from sim.scenario.merging import merge
 from sim.scenario.reading import Document, Origin, read_file, read_value
-from sim.settings.units import tidy
+from sim.settings.units import as_written, tidy
 
 
 def find(name: str | Path, folder: Path, asked_by: Path | None = None) -> Path:
@@ -30,7 +30,7 @@ def read_with_parents(path: Path, children: tuple[Path, ...] = ()) -> Document:
     document, parent = read_file(path), Document()
     if (extends := document.data.pop("extends", None)) is not None:
         try:
-            file = find(str(extends), path.parent, path)
+            file = find(str(as_written(extends)), path.parent, path)
             if any(file.samefile(child) for child in (*children, path)):
                 loop = " extends ".join(step.name for step in (*children, path, file))
                 raise UserError(f"this makes a loop: {loop}. Remove one `extends`")

@@ -11,6 +11,7 @@ from sim.scenario.keys import settings_at
 from sim.scenario.presets import PRESETS
 from sim.scenario.reading import Document, Key
 from sim.scenario.schema import Scenario
+from sim.settings.units import as_written
 
 
 def split(name: str) -> Key:
@@ -118,6 +119,6 @@ def anchored(key: Key, value: Any, folder: Path) -> Any:
         ):
             if isinstance(value, list):
                 return [anchored(key, item, folder) for item in value]
-            if isinstance(value, str | int):
-                return Path(os.path.abspath(folder / os.path.expanduser(str(value))))
+            if isinstance(value, str | int | float):
+                return Path(os.path.abspath(folder / os.path.expanduser(str(as_written(value)))))
     return value

@@ -1,6 +1,5 @@
 """Draw settings anew for each repeat, from distributions or from the rows of a table."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,16 +8,12 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from models.settings import Settings
-from sim.errors import UserError
-from sim.scenario.reading import Document, Origin, read_value
-from sim.settings.tables import rows_under
-from sim.settings.units import as_text, exact_days, tidy
+from sim.scenario.reading import Document, Origin
+from sim.settings.units import exact_days
 from sim.streams import Stream
 
 Amount = Annotated[float, BeforeValidator(lambda v: exact_days(v) if isinstance(v, str) else v)]
-BARE_SETTINGS = ("duration", "seed")  # a column is a setting if it has a dot, or is one of these
-SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average", "median", "sd")
-DECIMAL_COMMA = re.compile(r"-?\d+,\d+( ?[\w%]+)?")
+INFANT = "schedule.infant"
 
 
 class Normal(Settings):
@@ -45,7 +40,7 @@ class Source(Settings):
     choice: list[Any] | None = Field(None, min_length=1)
     """Equally likely values."""
     file: Path | None = None
-    """A CSV with a row for each family and a column for each dotted key. The name is your own."""
+    """A table with a row for each family and a column for each dotted key. The name is your own."""
 
     @model_validator(mode="after")
     def is_one_thing(self) -> Self:
@@ -86,59 +81,6 @@ class Draw:
     labels: dict[str, Any]  # for runs.csv alone
 
 
-def is_setting(column: str) -> bool:
-    return bool(re.search(r"[^\W\d]\w*\.\w", column)) or column.lower() in BARE_SETTINGS
-
-
-def read_families(path: Path, name: str, scenario: dict[str, Any]) -> list[Draw]:
-    """An empty cell leaves the scenario's own value."""
-    wanted = "a dotted key as a header, such as routines.home.hours"
-    rows = list(rows_under(path, lambda cells: any(map(is_setting, cells)), wanted, tidy))
-    has_commas = any(DECIMAL_COMMA.fullmatch(cell) for _, row in rows for cell in row.values())
-    families = []
-    for line, row in rows:
-        origin, settings = Origin(str(path), line, path.parent), {}
-        labels: dict[str, Any] = {f"{name}.line": line}
-        for column, typed in row.items():
-            cell = with_decimal_point(typed, has_commas, origin)
-            if not is_setting(column):
-                labels |= {f"{name}.{column.lower()}": number_or_text(cell)} if column else {}
-            elif cell:
-                settings[as_spelt(column, scenario)] = read_value(cell, origin)
-        if not settings or next(iter(row.values())).lower().strip(":") in SUMMARIES:
-            raise UserError(f"{origin}: this row sets nothing, or sums up the others. Remove it.")
-        families.append(Draw(Document(settings, {(): origin}), labels))
-    if not families:
-        raise UserError(f"{path}: there is no row under the header.")
-    return families
-
-
-def with_decimal_point(cell: str, has_commas: bool, origin: Origin) -> str:
-    """In a table that has decimal commas, a point may mark thousands too."""
-    if has_commas and re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", cell):
-        whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".") + "0"
-        raise UserError(f"{origin}: {cell!r} can be read in two ways. Write {whole} or {decimal}.")
-    return cell.replace(",", ".") if DECIMAL_COMMA.fullmatch(cell) else cell
-
-
-def number_or_text(cell: str) -> float | str | None:
-    if re.fullmatch(r"-?(0|[1-9]\d{0,8})(\.\d+)?", cell):  # 007 is a label, and stays as it is
-        return float(cell)
-    return as_text(cell) or None
-
-
-def as_spelt(dotted: str, holder: Any) -> str:
-    """A header in the case in which the scenario has its names. Other steps are lower case."""
-    steps = []
-    for step in map(str.strip, dotted.split(".")):
-        names = holder if isinstance(holder, dict) else {}
-        if step not in names:
-            step = next((n for n in names if n.casefold() == step.casefold()), step.lower())
-        steps.append(step)
-        holder = names.get(step)
-    return ".".join(steps)
-
-
 @dataclass(frozen=True)
 class Sample:
     """Each source is a distribution, with where it was written, or the rows of a file."""
@@ -173,6 +115,13 @@ class Sample:
     def labels(self) -> list[str]:
         files = (source for source in self.sources.values() if isinstance(source, list))
         return [label for rows in files for label in rows[0].labels]
+
+    @property
+    def text_columns(self) -> list[str]:
+        """Those of runs.csv that hold names, which must not be read back as numbers."""
+        draws = [row for rows in self.sources.values() if isinstance(rows, list) for row in rows]
+        labels = {key for row in draws for key, own in row.labels.items() if isinstance(own, str)}
+        return sorted(labels | {INFANT} & {*self.keys})
 
     def plain(self) -> dict[str, Any]:
         """All that decides the draws, wherever the files lie and however they are laid out."""

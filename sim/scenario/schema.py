@@ -14,7 +14,7 @@ from pydantic import (
 from models.settings import Settings
 from sim.probes import Probe, make_probe
 from sim.settings.life import LifeSettings
-from sim.settings.units import Days, Name, as_list, whole_days
+from sim.settings.units import Days, Name, Text, as_list, whole_days
 
 
 class Reference(Settings):
@@ -46,7 +46,7 @@ class FewerRepeats(Settings):
 
 
 class MainFigure(Settings):
-    panels: Annotated[list[str], BeforeValidator(as_list)] = Field(min_length=1, max_length=6)
+    panels: Annotated[list[Text], BeforeValidator(as_list)] = Field(min_length=1, max_length=6)
     """A probe's name for each, or PROBE/CONDITION."""
     across: str = "age"
     """What runs along the x-axis: `age`, or the last day's results by `arm` or by a key that is
@@ -54,9 +54,9 @@ class MainFigure(Settings):
 
 
 class Slurm(Settings):
-    partition: str | None = None
+    partition: Text | None = None
     """The cluster's default if not given."""
-    account: str | None = None
+    account: Text | None = None
     """Whom to charge, where the cluster asks."""
     minutes: int = Field(60, ge=1)
     """A job's time limit. A run that reaches it is queued again from its checkpoint."""
@@ -71,9 +71,9 @@ class Slurm(Settings):
 class StudySettings(Settings):
     """Apart from `Scenario` so that these come first in scenario.yaml and in the reference."""
 
-    title: str = ""
+    title: Text = ""
     """The heading of the report; the file's name if not given."""
-    question: str = ""
+    question: Text = ""
     """What the scenario asks, in a sentence."""
     cut_short: bool = False
     """Allows events and probes after the end. Overriding `duration` turns it on."""

@@ -22,8 +22,11 @@ from sim.probes.profile import Profile
 from sim.scenario.checks import never_met
 from sim.scenario.reading import Key
 from sim.scenario.schema import Scenario
+from sim.settings.designs import RecordedTracks
 from sim.settings.events import ACTIONS
 from sim.settings.life import KIN
+from sim.settings.recorded.schedule import Schedule
+from sim.settings.recorded.sightings import read_schedule
 
 Rules = Iterator[tuple[Key, str]]
 
@@ -263,6 +266,8 @@ def probes(scenario: Scenario) -> Rules:
             yield from each(here, ["vision", "view"], "this probe shows no faces")
         if isinstance(probe, Profile) and probe.path:
             yield from each(here, ["people", "sex"], "the stimuli in `path` are used")
+        elif isinstance(probe, Profile):
+            yield (*here, "layout"), "it needs a `path`"
         if not probe.poses_faces and sees_sharply(scenario, probe.vision):
             yield (*here, "view", "distance"), "fixed pictures look the same to clear sight"
         for side in ("of", "against") if isinstance(probe, Preference) else ():
@@ -294,17 +299,34 @@ def camera(scenario: Scenario) -> Rules:
 def sources(scenario: Scenario) -> Rules:
     faces, protocol, schedule = scenario.faces, scenario.protocol, scenario.schedule
     if not faces.photos:
-        yield from each("faces", ["test_share", "groups"], "it needs `faces.photos`")
+        yield from each("faces", ["test_share", "groups", "layout"], "it needs `faces.photos`")
         if not any(getattr(probe, "path", None) for probe in scenario.probes.values()):
             yield ("faces", "show_photos"), "there are no photos"
     elif not faces.labels:
         yield ("faces", "groups"), "it needs `faces.labels`"
-    if schedule and schedule.birth and not schedule.has_dates:
-        yield ("schedule", "birth"), "the file gives days, and not dates"
+    if schedule:
+        yield from recorded(scenario, schedule)
     if protocol and protocol.is_diet:
         yield from each("protocol", ["first", "pool"], "a diet shows everyone in one day")
     elif protocol:
         yield ("protocol", "population"), "only a diet has one"
+
+
+def recorded(scenario: Scenario, schedule: Schedule) -> Rules:
+    if "date" not in schedule.roles:
+        yield ("schedule", "birth"), "the file gives days, and not dates"
+    if not read_schedule(schedule).uses_unit:
+        yield ("schedule", "unit"), "the file says what its times are measured in"
+    probes = scenario.probes.values()
+    if not (schedule.scale or has_plugins(scenario) or any(isinstance(p, Headcam) for p in probes)):
+        yield ("schedule", "hours"), "it needs `scale: true` or the `headcam` probe"
+    if not isinstance(scenario.design, RecordedTracks):
+        yield ("schedule", "test"), "it needs tracks from `prepare`, in `faces.photos`"
+        return
+    yield from each("camera", ["frames_per_minute", "run_length"], "the tracks are lived whole")
+    yield ("faces", "layout"), "the schedule says whom each track shows"
+    if schedule.test:
+        yield ("faces", "test_share"), "`schedule.test` names the recordings to test on"
 
 
 def with_photos(scenario: Scenario, photos: PhotoFacts) -> Rules:

@@ -8,8 +8,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from models.settings import Settings
 from sim.errors import suggest
 from sim.settings.features import FEATURE_SETS, FEATURES, Ancestry
+from sim.settings.layout import OF_PHOTOS, LayoutWith
 from sim.settings.people import Ancestries
 from sim.settings.units import Name
+
+TRACKS = "tracks"  # the folder in which `prepare` leaves a head camera's
+TRACK_RATE = 3  # frames a second that it keeps by default
 
 
 def feature_or_set(name: str) -> str:
@@ -33,9 +37,11 @@ class Faces(Settings):
     """Factors on how much rendered people differ: for `all`, `critical`, `non_critical` or a
     feature. They multiply. A bare number is for all."""
     photos: Path | None = None
-    """A folder with a folder of photos for each person, in place of rendered faces."""
+    """In place of rendered faces, a folder of photos for each person, or tracks from `prepare`."""
+    layout: Annotated[str, AfterValidator(LayoutWith(OF_PHOTOS))] | None = None
+    """Where each photo's path has its person, clip and side, as "{clip}/{person}_*.jpg"."""
     labels: Path | None = None
-    """A CSV of the people in `photos`, with the columns person and any of group, sex and age."""
+    """A table of the people in `photos`, with the columns person and any of group, sex and age."""
     groups: dict[Ancestry, Name] = {}
     """The group in `labels` that stands for each ancestry, where the names differ."""
     test_share: float = Field(0.3, gt=0, lt=1)
@@ -46,3 +52,7 @@ class Faces(Settings):
     @property
     def may_be_shown(self) -> bool:
         return self.show_photos or not self.photos
+
+    @property
+    def has_tracks(self) -> bool:
+        return bool(self.photos and (self.photos / TRACKS).is_dir())

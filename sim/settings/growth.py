@@ -1,7 +1,8 @@
-"""The schema of what changes in the infant as it grows: plasticity and sight."""
+"""The schema of what changes in the infant as it grows: sleep, plasticity and sight."""
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import BeforeValidator, Field
 
 from models.settings import Settings
@@ -9,6 +10,17 @@ from sim.settings.units import AnyCase, Curve, Days, Unit, as_list, curve_of
 
 Part = Literal["embedder", "early_layers", "autoencoder", "memory"]
 Parts = Annotated[list[Annotated[Part, AnyCase]], BeforeValidator(as_list)]
+
+SLEEP = [(30, 13.9), (182, 13.2), (365, 12.7)]  # hours a day at each age
+
+
+def at_age(curve: list[tuple[int, float]], day: float) -> float:
+    ages, values = zip(*curve, strict=True)
+    return float(np.interp(day, ages, values))
+
+
+def waking_hours(day: float) -> float:
+    return 24 - at_age(SLEEP, day)
 
 
 class Plasticity(Settings):

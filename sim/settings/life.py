@@ -8,14 +8,15 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from models.settings import BrainSettings, Settings, with_parts
-from sim.settings.designs import Design, Recorded, Routines, Scripted
+from sim.settings.designs import Design, Recorded, RecordedTracks, Routines, Scripted
 from sim.settings.events import Event, make_event
 from sim.settings.faces import Faces
 from sim.settings.growth import Plasticity, Vision
 from sim.settings.kinds import Kind
 from sim.settings.people import Person, Tie
 from sim.settings.protocol import Protocol
-from sim.settings.routines import Camera, Routine, Schedule
+from sim.settings.recorded.schedule import Schedule
+from sim.settings.routines import Camera, Routine
 from sim.settings.units import MOST_PEOPLE, AnyCase, Days, Name, as_list
 from sim.streams import Stream
 
@@ -112,7 +113,11 @@ class LifeSettings(Settings):
     def design(self) -> Design:
         if self.protocol:
             return Scripted(self.protocol)
-        return Recorded(self.schedule) if self.schedule else Routines([*self.routines.values()])
+        if not (schedule := self.schedule):
+            return Routines([*self.routines.values()])
+        if self.faces.has_tracks and schedule.roles >= {"track", "recording"}:
+            return RecordedTracks(schedule, self.faces.test_share, Stream((self.seed, "split")))
+        return Recorded(schedule)
 
     @cached_property
     def days(self) -> int:

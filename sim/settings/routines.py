@@ -1,16 +1,12 @@
-"""The schema of what brings people before the infant: routines and recordings."""
+"""The schema of what brings people before the infant, and of the camera that sees them."""
 
-from datetime import date
-from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from models.settings import Settings
 from sim.settings.looks import Look, Viewing
-from sim.settings.recorded import Sighting, has_dates, read_schedule
 from sim.settings.units import Curve, Days, Hours, Name, Names, Share, Weekdays, as_list
 
 Spells = Annotated[
@@ -65,21 +61,6 @@ class Routine(Settings):
         if self.days and self.per_week and self.per_week > len(self.days):
             raise ValueError(f"`per_week` cannot be more than the {len(self.days)} `days` given")
         return self
-
-
-class Schedule(Settings):
-    file: Path
-    """A CSV with the columns day (or date), person and minutes in view."""
-    birth: date | None = None
-    """The date of birth, as 2026-03-31, if the file has dates."""
-
-    @cached_property
-    def sightings(self) -> list[Sighting]:
-        return read_schedule(self.file, self.birth)
-
-    @cached_property
-    def has_dates(self) -> bool:
-        return has_dates(self.file)
 
 
 class Camera(Settings):

@@ -24,6 +24,18 @@ class Unit(NamedTuple):
     name: str
 
 
+class Written(float):
+    """A number that remembers how it was typed, as 007 or 3.10, in case it is meant as a name."""
+
+    text = ""
+
+
+def as_written(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value.text if isinstance(value, Written) else value
+
+
 def exact_days(value: object) -> float:
     match = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*([a-z]*)", str(value).strip().lower())
     for spellings, days in UNITS.items():
@@ -106,7 +118,8 @@ def in_order(points: list[tuple[int, float]]) -> list[tuple[int, float]]:
 
 Days = Annotated[int, BeforeValidator(lambda value: whole_days(exact_days(value))), Unit("time")]
 Weekdays = Annotated[list[str], BeforeValidator(weekdays), Field(min_length=1), Unit("weekday")]
-Name = Annotated[str, AfterValidator(checked_name), Unit("name")]
+Text = Annotated[str, BeforeValidator(as_written)]
+Name = Annotated[str, BeforeValidator(as_written), AfterValidator(checked_name), Unit("name")]
 Names = Annotated[
     list[Name], BeforeValidator(as_list), AfterValidator(lambda n: [*dict.fromkeys(n)])
 ]

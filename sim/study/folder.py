@@ -1,7 +1,6 @@
 """A study's folder: whose it is, where each run keeps its files, and the gathered tables."""
 
 import glob
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -9,9 +8,6 @@ from itertools import product
 from operator import ne
 from pathlib import Path
 from typing import Any
-
-import yaml
-from yamlcore import CoreDumper
 
 from models.fingerprints import digest
 from sim.errors import UserError
@@ -30,6 +26,7 @@ from sim.results.runs import (
 from sim.scenario.expansion import Study
 from sim.scenario.loading import read_study
 from sim.scenario.schema import Reference
+from sim.scenario.writing import as_yaml
 from sim.study.identity import identity, own_code, settings_of
 from sim.study.inputs import Inputs
 from sim.study.pools import pools_of
@@ -69,15 +66,7 @@ class StudyFolder:
                 self.drawn_inputs += about.get("drawn_inputs", [])[len(self.drawn_inputs) :]
                 about["drawn_inputs"] = self.drawn_inputs
             write_about(self.path, about)
-            settings = json.dumps(self.study.resolved() | {"repeats": self.repeats}, default=str)
-            text = yaml.dump(
-                json.loads(settings),
-                Dumper=CoreDumper,
-                sort_keys=False,
-                allow_unicode=True,
-                default_flow_style=None,
-            )
-            write_text(self.path / "scenario.yaml", text)
+            write_text(self.path / "scenario.yaml", as_yaml(self.study, self.repeats))
             yield
 
     def check_owner(self) -> dict[str, Any]:
@@ -194,6 +183,7 @@ class StudyFolder:
             "figure": study.base.figure and study.base.figure.model_dump(),
             "swept": {k: [*dict.fromkeys(v.swept[k] for v in study.variants)] for k in study.sweep},
             "sampled": [*study.sample.keys, *study.sample.labels],
+            "sampled_as_text": study.sample.text_columns,
             "probes": {
                 name: {"type": probe.type, "label": probe.label, "is_share": probe.is_share}
                 for name, probe in probes.items()

@@ -1,20 +1,27 @@
 """The files that a scenario names. They are read before any run starts, and are part of a study."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from models.fingerprints import digest
 from models.registry import Kind, users_own
-from sim.errors import UserError
-from sim.faces.photos.library import Library, read_library
-from sim.faces.photos.source import cast_folders, held_out_sittings, spare_folders
+from sim.errors import UserError, listing
+from sim.faces.photos.casting import cast_folders, held_out_sittings, spare_folders
+from sim.faces.photos.library import Library, read_library, read_tracks
 from sim.plugins import explained
 from sim.probes import Matching, Sorting
 from sim.scenario.comparisons import review
 from sim.scenario.expansion import Study, Variant
 from sim.scenario.schema import Reference, Scenario
 from sim.scenario.unused import PhotoFacts
+from sim.settings.designs import RecordedTracks
 from sim.settings.kinds import ANYONE
+from sim.settings.recorded.sightings import UNNAMED
 from sim.settings.units import spelling
 from sim.study.identity import identity
 from sim.study.reference import reference_of, study_of, weights_fingerprint
+
+MOST_CASTS = 5
 
 
 class Inputs:
@@ -29,9 +36,14 @@ class Inputs:
         faces = scenario.faces
         if faces.photos is None:
             return None
-        key = (repr(faces), scenario.seed)
+        design = scenario.design if isinstance(scenario.design, RecordedTracks) else None
+        key = (repr(faces), scenario.seed, design and repr(scenario.schedule))
         if key not in self.libraries:
-            self.libraries[key] = read_library(faces.photos, faces, scenario.seed)
+            self.libraries[key] = (
+                read_tracks(faces.photos, faces, design)
+                if design
+                else read_library(faces.photos, faces, scenario.seed)
+            )
         return self.libraries[key]
 
     def read_all(self, study: Study) -> list[str]:
@@ -46,7 +58,24 @@ class Inputs:
             try_own_parts(scenario)
         # More settings may turn out to be unused, once the photos are known.
         notes = review(study, self.photo_facts) if self.libraries else []
-        return list(dict.fromkeys([*study.remarks, *notes, *self.remarks]))
+        return list(dict.fromkeys([*study.remarks, *notes, *self.remarks, *self.casts(study)]))
+
+    def casts(self, study: Study) -> Iterator[str]:
+        """Who is cast as whom, in the first few repeats."""
+        repeats: dict[str, dict[int, None]] = defaultdict(dict)
+        for repeat in range(min(study.base.repeats, MOST_CASTS)):
+            for variant in study.variants_in(repeat):
+                if library := self.library(scenario := variant.scenario):
+                    cast = cast_folders(variant.ensemble, library, scenario.stream(repeat, "faces"))
+                    words = listing(f"{folder} as {name}" for name, folder in cast.items())
+                    words = f"from {library.root}, the cast is: {words}."
+                    if isinstance(scenario.design, RecordedTracks):
+                        words = about_tracks(scenario.design, library)
+                    repeats[words][repeat] = None
+        for words, own in repeats.items():
+            yield f"In repeat{'s' * (len(own) > 1)} {listing(own)}, {words}"
+        if repeats and study.base.repeats > MOST_CASTS:
+            yield "people.csv will give the cast of every repeat."
 
     def photo_facts(self, variant: Variant) -> PhotoFacts:
         if not (library := self.library(variant.scenario)):
@@ -55,7 +84,8 @@ class Inputs:
         cast = cast_folders(variant.ensemble, library, life)
         return PhotoFacts(
             has_strangers=len(spare_folders(library, cast, ANYONE, life)) > 1,
-            is_split=all(folder.split == "given" for folder in library.folders.values()),
+            is_split=not library.tracks
+            and all(folder.split == "given" for folder in library.folders.values()),
             is_cast_by_name=all(spelling(name) == spelling(own) for name, own in cast.items()),
         )
 
@@ -73,7 +103,9 @@ class Inputs:
                         held_out_sittings(library, cast, probe.frames, kind, life)
             parts.append(library.fingerprint)
         if scenario.schedule:
-            parts.append(sorted(sighting[:3] for sighting in scenario.schedule.sightings))
+            # Whatever a plain table lacks is left off, and so is each row's line.
+            rows = scenario.schedule.sightings
+            parts.append([(*own[:3], *filter(None, own[4:-1])) for own in rows])
         for probe in scenario.probes.values():
             key = (repr(probe), scenario.faces.size)
             if key not in self.stimuli:
@@ -96,6 +128,21 @@ class Inputs:
     @property
     def remarks(self) -> list[str]:
         return [*dict.fromkeys(r for library in self.libraries.values() for r in library.remarks)]
+
+
+def about_tracks(design: RecordedTracks, library: Library) -> str:
+    words = f"the recordings to test on are: {listing(sorted(design.held_out))}."
+    for what, names in (
+        ("Met, but in no test", [name for name, own in library.folders.items() if not own.test]),
+        (
+            "Only in those, and never met",
+            [n for n, own in library.folders.items() if not own.train],
+        ),
+    ):
+        words += f" {what}: {listing(names)}." * bool(names)
+    if unnamed := sum(own.person == UNNAMED for own in design.sightings):
+        words += f" Tracks with no name, which only an untaught brain sees: {unnamed:,}."
+    return words
 
 
 def own_backbone(scenario: Scenario) -> str:

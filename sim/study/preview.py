@@ -46,6 +46,7 @@ def live_without_a_brain(study: Study, arm: str | None) -> Preview:
     variant = study.variant(arm)
     scenario, world = variant.scenario, World(variant.scenario)
     faces = faces_for(variant, world, Inputs().library(scenario))
+    world.infant.faces = faces if scenario.faces.photos else None  # which fix the number of frames
     world.run_model()
     rows = world_tables(world, faces) | {"results": [], "runs": [{"days": scenario.days}]}
     tables = {
@@ -73,15 +74,19 @@ def who_is_seen(preview: Preview) -> pd.DataFrame:
         "frames": met["frames"].sum(),
     }
     table = pd.DataFrame(columns).reindex(preview.people["person"]).rename_axis(None)
-    return table.map(lambda value: "" if pd.isna(value) else f"{value:,.0f}")
+    table = table.map(lambda value: "" if pd.isna(value) else f"{value:,.0f}")
+    has_photos = "folder" in preview.people
+    return table.assign(photos=preview.people["folder"].to_numpy()) if has_photos else table
 
 
 def calendar(preview: Preview) -> Iterator[CaptionedFigure]:
     days, people = int(preview.runs["days"].iloc[0]), list(preview.people["person"])
+    if not people:  # as when no track has a name
+        return
     hours = np.zeros((len(people), days), np.float32)
-    rows = pd.Index(people).get_indexer(pd.Index(preview.encounters["person"]))
-    when = preview.encounters["day"].to_numpy(int)
-    np.add.at(hours, (rows, when), preview.encounters["minutes"].to_numpy(float) / 60)
+    met = preview.encounters[preview.encounters["person"].isin(people)]  # a track may have no name
+    rows, when = pd.Index(people).get_indexer(pd.Index(met["person"])), met["day"].to_numpy(int)
+    np.add.at(hours, (rows, when), met["minutes"].to_numpy(float) / 60)
     figure = Figure((9.4, 1.3 + 0.24 * min(len(people), MOST_NAMED)), layout="constrained")
     axes, extent = figure.add_subplot(), (0, days / MONTH, len(people) - 0.5, -0.5)
     cells = axes.imshow(

@@ -1,6 +1,7 @@
 """The infant, and the people around it."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any, Protocol, Self
 
 import networkx as nx
@@ -106,18 +107,25 @@ class Infant(FixedAgent):
         return sight_at(self.model.scenario, self.model.day, events_until=self.model.day - 1)
 
     def meet(self, encounter: Encounter) -> None:
+        name, is_told = encounter.person, self.model.scenario.brain.labels == "identity"
+        encounter = encounter.as_shown_by(self.faces) if self.faces else encounter
+        if name in self.model.people:
+            self.note_meeting(encounter)
+        elif is_told:  # a brain that needs names can do nothing with a track that has none
+            encounter = replace(encounter, frames=0)
+        self.model.encounters.append(encounter)
+        self.frames_seen[name] += encounter.frames
+        if self.brain and self.brain.is_present and encounter.frames:
+            told = name if is_told else None
+            self.brain.see(Track(self.frames_of(encounter), encounter.face_minutes, told))
+
+    def note_meeting(self, encounter: Encounter) -> None:
         name = encounter.person
         if name not in self.face_minutes:
             self.model.grid.add_connection(self.cell, self.model.grid[name])
         self.face_minutes[name] = self.face_minutes.get(name, 0) + encounter.face_minutes
-        encounter = encounter.as_shown_by(self.faces) if self.faces else encounter
-        self.model.encounters.append(encounter)
-        self.frames_seen[name] += encounter.frames
         minutes, how = self.appearances.setdefault(name, {}), (encounter.look, encounter.viewing)
         minutes[how] = minutes.get(how, 0) + encounter.face_minutes
-        if self.brain and self.brain.is_present and encounter.frames:
-            told = name if self.model.scenario.brain.labels == "identity" else None
-            self.brain.see(Track(self.frames_of(encounter), encounter.face_minutes, told))
 
     def frames_of(self, encounter: Encounter) -> Frames:
         if self.faces is None:

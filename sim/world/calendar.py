@@ -1,25 +1,13 @@
-"""When routines fall, and how long the infant is awake. Day 0 is birth, and a Monday."""
+"""When routines fall. Day 0 is birth, and a Monday."""
 
 import math
 from collections import Counter
 
-import numpy as np
-
+from sim.settings.growth import waking_hours
 from sim.settings.life import LifeSettings
 from sim.settings.routines import Routine
 from sim.settings.units import WEEKDAYS
 from sim.streams import Stream
-
-SLEEP = [(30, 13.9), (182, 13.2), (365, 12.7)]  # hours a day at each age
-
-
-def at_age(curve: list[tuple[int, float]], day: float) -> float:
-    ages, values = zip(*curve, strict=True)
-    return float(np.interp(day, ages, values))
-
-
-def waking_hours(day: float) -> float:
-    return 24 - at_age(SLEEP, day)
 
 
 def may_fall_on(routine: Routine, day: int) -> bool:

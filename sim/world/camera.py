@@ -7,10 +7,11 @@ import numpy as np
 from models.arrays import Frames
 from sim.faces.source import FaceSource
 from sim.faces.track import Track, View, film
+from sim.settings.growth import at_age
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.settings.recorded.sightings import Sighting
 from sim.settings.routines import Camera
 from sim.streams import Stream
-from sim.world.calendar import at_age
 from sim.world.sight import blurred
 
 # How much one encounter differs from the next, as the SD of a logarithm. Both are assumed.
@@ -55,6 +56,19 @@ class FixedEncounter(Encounter):
     def as_shown_by(self, faces: FaceSource) -> Encounter:
         """A person may have fewer photos than were asked for."""
         return replace(self, frames=len(faces.pool(self.person, self.frames)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackEncounter(Encounter):
+    """One that shows the frames which a head camera really took."""
+
+    sighting: Sighting
+
+    def filmed(self, faces: FaceSource) -> tuple[Frames, float | np.ndarray]:
+        return blurred(faces.recorded(self.sighting.track), self.view.blur), self.view.distance
+
+    def as_shown_by(self, faces: FaceSource) -> Encounter:
+        return replace(self, frames=len(faces.recorded(self.sighting.track)))
 
 
 class HeadCamera:

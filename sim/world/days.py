@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import count, islice
 
 from sim.faces.track import POOL_VIEW
+from sim.settings.designs import Design, RecordedTracks
+from sim.settings.growth import waking_hours
+from sim.settings.looks import AS_BORN, AS_USUAL
 from sim.settings.protocol import Protocol
-from sim.settings.routines import Schedule
+from sim.settings.recorded.sightings import Sighting
+from sim.settings.units import as_text
 from sim.world.agents import WorldState
-from sim.world.calendar import falls_on, waking_hours
-from sim.world.camera import Encounter, FixedEncounter
+from sim.world.calendar import falls_on
+from sim.world.camera import Encounter, FixedEncounter, TrackEncounter
 
 Diary = Callable[[WorldState], Iterator[Encounter]]
 
@@ -19,7 +23,7 @@ GUEST_HOURS = 1  # the longest that somebody who was brought along stays; assume
 def diary_of(world: WorldState) -> Diary:
     if world.scenario.protocol:
         return scripted(world.scenario.protocol, world)
-    return recorded(world.scenario.schedule) if world.scenario.schedule else by_routine
+    return recorded(world.scenario.design) if world.scenario.schedule else by_routine
 
 
 def by_routine(world: WorldState) -> Iterator[Encounter]:
@@ -50,19 +54,23 @@ def by_routine(world: WorldState) -> Iterator[Encounter]:
             yield world.camera.record(day, person.name, routine.place, *times, occasion, *seen)
 
 
-def recorded(schedule: Schedule) -> Diary:
-    days: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for day, person, minutes, _ in sorted(schedule.sightings):
-        if minutes:
-            days[day][person].append(minutes)
+def recorded(design: Design) -> Diary:
+    days: dict[int, list[Sighting]] = defaultdict(list)
+    has_tracks = isinstance(design, RecordedTracks)
+    for sighting in design.sightings:
+        days[sighting.day] += [sighting] if sighting.minutes else []
 
     def diary(world: WorldState) -> Iterator[Encounter]:
-        for person, bouts in days.get(world.day, {}).items():
-            agent = world.people[person]
-            for number, minutes in enumerate(bouts if agent.here else ()):
-                occasion = world.schedule_stream.at("recorded", world.day, person, number)
-                how = minutes, minutes, occasion, agent.look, agent.view
-                yield world.camera.record(world.day, person, "recorded", *how)
+        day, numbers = world.day, defaultdict[str, count](count)
+        for own in days.get(day, ()):
+            agent, name, minutes = world.people.get(own.person), own.person, own.minutes
+            if agent and not agent.here:
+                continue
+            occasion = world.schedule_stream.at("recorded", day, name, next(numbers[name]))
+            look, view = (agent.look, agent.view) if agent else (AS_BORN, AS_USUAL)
+            place = as_text(own.recording) or "recorded"
+            met = world.camera.record(day, name, place, minutes, minutes, occasion, look, view)
+            yield TrackEncounter(**vars(met), sighting=own) if has_tracks else met
 
     return diary
 

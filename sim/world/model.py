@@ -14,10 +14,10 @@ from mesa.discrete_space import Network
 from models.fingerprints import digest
 from models.registry import REGISTRY
 from sim.faces.casting import cast_people
+from sim.settings.growth import waking_hours
 from sim.settings.life import LifeSettings
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.world.agents import INFANT, Infant, Person
-from sim.world.calendar import waking_hours
 from sim.world.camera import Encounter, HeadCamera
 from sim.world.days import diary_of
 from sim.world.lent_brain import HistoryDiffers, LentBrain

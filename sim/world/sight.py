@@ -6,9 +6,9 @@ import numpy as np
 from scipy import fft, ndimage
 
 from models.arrays import LUMA, Frames
+from sim.settings.growth import at_age
 from sim.settings.life import LifeSettings
 from sim.settings.units import MONTH
-from sim.world.calendar import at_age
 
 ADULT_ACUITY = 30  # cycles per degree
 SENSITIVITY = 50  # at the acuity limit, contrast is down to one part in this many; assumed

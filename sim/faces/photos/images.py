@@ -1,13 +1,14 @@
 """Find and open picture files as people really have them."""
 
 import os
+import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from natsort import natsort_keygen, ns
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from sim.errors import UserError
 from sim.settings.units import tidy
@@ -18,15 +19,21 @@ with suppress(ImportError):
     register_heif_opener()
 
 SKIPPED = "skipped.csv"  # what `prepare` leaves beside its crops
-CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "icon\r", SKIPPED}
+UNSORTED = "unsorted tracks"  # and where it puts those that may show somebody else
+CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "icon\r", SKIPPED, UNSORTED}
 HEIC = {".heic", ".heif"}
 PICTURES = {
     *(".jpg", ".jpeg", ".jfif", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".avif"),
     *(".pgm", ".ppm", ".pbm", ".pnm", *HEIC),
 }
+VIDEOS = {
+    *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".asf", ".3gp"),
+    *(".mts", ".m2ts", ".m2t", ".ts", ".vob", ".mod", ".dv", ".mxf", ".flv", ".ogv"),
+}
 # Pillow would hand some other formats, such as EPS, to an outside program.
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM", "HEIF")
 MOST_PIXELS = 150_000_000
+TURNS = dict(zip(range(2, 9), map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), strict=True))  # by EXIF
 
 natural = natsort_keygen(alg=ns.IGNORECASE)
 
@@ -56,6 +63,12 @@ def files_under(path: Path) -> Iterator[Path]:
         yield path
 
 
+def without_ending(name: str) -> str:
+    """A file's name as it was before `prepare`, without the ending of a picture or a video."""
+    stem, ending = os.path.splitext(name)
+    return without_ending(stem) if ending.lower() in PICTURES | VIDEOS else name
+
+
 def open_picture(path: Path) -> Image.Image:
     """The upright picture, as 8-bit RGB."""
     Image.init()
@@ -63,7 +76,7 @@ def open_picture(path: Path) -> Image.Image:
         with Image.open(path, formats=[kind for kind in FORMATS if kind in Image.OPEN]) as file:
             if file.width * file.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
-            return as_rgb(ImageOps.exif_transpose(file))
+            return as_rgb(upright(file))
     except Image.DecompressionBombError:  # Pillow has a higher limit of its own
         raise BrokenPicture(f"it is over the limit of {MOST_PIXELS:,} pixels") from None
     except Image.UnidentifiedImageError:
@@ -76,6 +89,16 @@ def open_picture(path: Path) -> Image.Image:
         raise NotAPicture from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise BrokenPicture(getattr(error, "strerror", None) or str(error)) from None
+
+
+def upright(picture: Image.Image) -> Image.Image:
+    """Pillow's own function writes all the EXIF tags again, and fails on any that is odd."""
+    picture.load()  # which turns a TIFF by itself
+    try:
+        orientation = picture.getexif().get(ExifTags.Base.Orientation)
+    except (SyntaxError, ValueError, TypeError, struct.error):  # the tags are damaged
+        orientation = None
+    return picture.transpose(TURNS[orientation]) if orientation in TURNS else picture
 
 
 def as_rgb(picture: Image.Image) -> Image.Image:

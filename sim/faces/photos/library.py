@@ -1,65 +1,34 @@
 """A folder of people's photos, decoded and split into those to learn and those to test on."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from models.arrays import Frames
 from models.fingerprints import digest
 from sim.errors import UserError, listing
 from sim.faces.photos.cache import decode
-from sim.faces.photos.images import central_square, entries, files_under
+from sim.faces.photos.images import central_square, files_under
 from sim.faces.photos.labels import Label, read_labels
-from sim.settings.faces import Faces
+from sim.faces.photos.places import Place, Places, find_photos
+from sim.faces.photos.splitting import Folder, Found, split_photos
+from sim.settings.designs import RecordedTracks
+from sim.settings.faces import TRACKS, Faces
 from sim.settings.kinds import Kind
-from sim.settings.units import tidy
+from sim.settings.recorded.sightings import UNNAMED
 from sim.streams import Stream
-
-SIDES = ("train", "test")
-
-
-class Photo(NamedTuple):
-    row: int  # in Library.frames
-    clip: str  # the sub-folder, or "" for a loose photo
-    side: str  # "train" or "test" where the folders say which, and otherwise ""
-
-    @property
-    def sitting(self) -> tuple[str, str] | int:
-        return (self.side, self.clip) if self.clip else self.row
-
-
-@dataclass
-class Folder:
-    """One person's distinct photos."""
-
-    train: list[Photo] = field(default_factory=list)
-    test: list[Photo] = field(default_factory=list)
-    split: str = ""
-
-    @property
-    def test_sittings(self) -> int:
-        return len({photo.sitting for photo in self.test})
-
-    @property
-    def shortage(self) -> str:
-        """Why the infant cannot both learn and be tested on this person, if so."""
-        if self.train and self.test:
-            return ""
-        if self.split == "given":
-            return f"{len(self.train)} to train on and {len(self.test)} to test on"
-        return f"{len(self.train)} photos, all in one clip" if self.train[1:] else "under 2 photos"
 
 
 @dataclass(frozen=True)
 class Library:
     root: Path
     frames: Frames
+    places: Places  # of each frame's file
     folders: dict[str, Folder]
     fingerprint: str
     remarks: list[str]
     settings: Faces
     labels: dict[str, Label]  # for every folder, or for none
+    tracks: dict[str, list[int]] = field(default_factory=dict)  # each one's rows, in their order
 
     def fits(self, folder: str, kind: Kind) -> bool:
         """Without labels nothing is known, and any folder will do."""
@@ -67,79 +36,88 @@ class Library:
 
 
 def read_library(root: Path, settings: Faces, seed: int) -> Library:
-    places, left_out = find_photos(root)
+    if settings.has_tracks and not settings.layout:
+        raise UserError(
+            f"{root}: these are a head camera's tracks. Add `schedule: {{file: "
+            f"{root.name}/tracks.csv, birth: ...}}` to live them."
+        )
+    places, left_out = find_photos(root, settings.layout)
     if not places:
         raise UserError(
-            f"{root}: there are no photos in folders here. Give each person a folder of their own."
+            f"{root}: there are no photos in folders here. Give each person a folder of their "
+            "own, or say with `faces.layout` where the files' names have the person."
         )
-    frames, prints = decode(root, list(places), settings.size, central_square)
-    people: dict[str, dict[int, Photo]] = {}
+    return library_of(root, places, left_out, settings, seed)
+
+
+def read_tracks(root: Path, settings: Faces, design: RecordedTracks) -> Library:
+    """The schedule says whom each track shows, and which recordings are held out."""
+    places: Places = {}
+    files: dict[str, list[Path]] = {}
+    for own in design.tracks:
+        folder, side = (
+            root / TRACKS / own.track,
+            "test" if own.recording in design.held_out else "train",
+        )
+        if own.track in files or not own.track:
+            raise UserError(f"The schedule's line {own.line} needs a track of its own.")
+        files[own.track] = list(files_under(folder)) if folder.is_dir() else []
+        if own.person != UNNAMED or side == "train":
+            places |= dict.fromkeys(
+                files[own.track], Place(own.person, design.sittings[own.recording], side)
+            )
+    if missing := [track for track, own in files.items() if not own]:
+        raise UserError(f"{root / TRACKS}: these tracks are missing or empty: {listing(missing)}.")
+    library = library_of(root, places, [], settings, 0)
+    for person in {own.person for own in design.sightings if own.minutes} - {UNNAMED}:
+        if not library.folders.get(person, Folder()).train:
+            raise UserError(f"{root}: every track of {person} nearly copies somebody else's.")
+    rows = {file: row for row, file in enumerate(library.places)}
+    tracks = {track: [rows[file] for file in own if file in rows] for track, own in files.items()}
+    return replace(library, tracks=tracks)
+
+
+def library_of(
+    root: Path, places: Places, left_out: list[Path], settings: Faces, seed: int
+) -> Library:
+    frames, prints, hashes = decode(root, list(places), settings.size, central_square, hashed=True)
+    distinct: dict[tuple[str, int], Found] = {}
     copies = []
-    for row, ((path, (person, clip, side)), own) in enumerate(
-        zip(places.items(), prints, strict=True)
-    ):
-        if own is None:
-            left_out.append(path)
-        # A copy of a learnt photo must never be a test. Training folders are listed first.
-        elif people.setdefault(person, {}).setdefault(own, Photo(row, clip, side)).row != row:
-            copies.append(path)
-    folders = {
-        person: split(list(photos.values()), settings.test_share, Stream((seed, "split", person)))
-        for person, photos in people.items()
-    }
+    # Of two copies the first is kept: one to learn before a test, and a named one before others.
+    order = sorted(enumerate(places.items()), key=lambda own: precedence(own[1][1]))
+    for row, (file, place) in order:
+        found = Found(row, file, place, hashes[row])
+        if (own := prints[row]) is None:
+            left_out.append(file)
+        elif distinct.setdefault((place.person, own), found) != found:
+            copies.append(file)
+    if not distinct:
+        raise UserError(f"{root}: none of the files here is a photo. Videos need `prepare` first.")
+    folders, noted = split_photos(
+        [*distinct.values()], settings.test_share, Stream((seed, "split"))
+    )
+    folders.pop(UNNAMED, None)
+    noted = {
+        "left out, as not a person's photos": left_out,
+        "left out, as copies of other photos": copies,
+    } | noted
+    unnamed = {file for file, place in places.items() if place.person == UNNAMED}
     remarks = [
-        f"{root}: left out, as {why}: {listing(path.relative_to(root) for path in paths)}."
-        for why, paths in (("not a person's photos", left_out), ("copies of other photos", copies))
-        if paths
+        f"{root}: {what}: {listing(file.relative_to(root) for file in named)}."
+        for what, files in noted.items()
+        if (named := [file for file in files if file not in unnamed])
     ]
-    content = [[person, [(own, *p[1:]) for own, p in ps.items()]] for person, ps in people.items()]
     labels = read_labels(settings.labels, list(folders)) if settings.labels else {}
-    return Library(
-        root, frames, folders, digest([*content, *labels.values()]), remarks, settings, labels
+    content = (
+        [own for own in prints if own is not None],
+        [
+            [person, [[(prints[p.row], *p[1:]) for p in side] for side in (own.train, own.test)]]
+            for person, own in folders.items()
+        ],
     )
+    fingerprint = digest([*content, *labels.values()])
+    return Library(root, frames, places, folders, fingerprint, remarks, settings, labels)
 
 
-def find_photos(root: Path) -> tuple[dict[Path, tuple[str, str, str]], list[Path]]:
-    """Each file's person, clip and side, and whatever belongs to nobody."""
-    places: dict[Path, tuple[str, str, str]] = {}
-    sides, left_out = sides_of(root)
-    for side, top in sides.items():
-        for person in entries(top):
-            if not person.is_dir():
-                left_out.append(person)
-                continue
-            own_sides, strays = ({side: person}, []) if side else sides_of(person)
-            left_out += strays
-            for own_side, folder in own_sides.items():
-                for entry in entries(folder):
-                    clip = tidy(entry.name) if entry.is_dir() else ""
-                    places |= dict.fromkeys(files_under(entry), (tidy(person.name), clip, own_side))
-    return places, left_out
-
-
-def sides_of(folder: Path) -> tuple[dict[str, Path], list[Path]]:
-    """A folder's train/ and test/ and what lies beside them, or else the folder as a whole."""
-    inside = entries(folder)
-    named = {entry.name.lower(): entry for entry in inside}
-    if not all(side in named and named[side].is_dir() for side in SIDES):
-        return {"": folder}, []
-    sides = {side: named[side] for side in SIDES}
-    return sides, [entry for entry in inside if entry not in sides.values()]
-
-
-def split(photos: list[Photo], test_share: float, stream: Stream) -> Folder:
-    if photos[0].side:
-        train, test = ([photo for photo in photos if photo.side == side] for side in SIDES)
-        return Folder(train, test, "given")
-    sizes = Counter(photo.sitting for photo in photos)
-    sittings, held, count = list(sizes), set(), 0
-    for index in stream.rng().permutation(len(sittings))[:-1]:
-        if count >= max(1, round(test_share * len(photos))):
-            break
-        held.add(sittings[index])
-        count += sizes[sittings[index]]
-    return Folder(
-        [photo for photo in photos if photo.sitting not in held],
-        [photo for photo in photos if photo.sitting in held],
-        "by clip" if any(photo.clip for photo in photos) else "by photo",
-    )
+def precedence(place: Place) -> tuple[bool, bool]:
+    return place.side == "test", place.person == UNNAMED

@@ -90,6 +90,9 @@ class RenderedFaces:
         stream = self.face_stream.at("gallery", person, *([first] if first else []))
         return stills(self.wearing(person, look), self.size, stream, view, count)
 
+    def recorded(self, track: str) -> Frames:
+        raise LookupError(f"rendered faces have no track {track}")
+
     def has_sittings(self, person: str, count: int) -> bool:
         return True
 

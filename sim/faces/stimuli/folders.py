@@ -9,7 +9,8 @@ from models.arrays import Frames
 from models.fingerprints import digest
 from sim.errors import UserError, listing
 from sim.faces.photos.cache import decode
-from sim.faces.photos.images import central_square, files_under
+from sim.faces.photos.images import central_square, files_under, without_ending
+from sim.faces.photos.places import by_layout
 from sim.settings.units import tidy
 
 Labelled = dict[tuple[str, ...], Frames]  # by each file's folders and its name, without the ending
@@ -17,6 +18,14 @@ Labelled = dict[tuple[str, ...], Frames]  # by each file's folders and its name,
 PAN = re.compile(r"(?:pan|yaw)[ _=]?([+-]?\d+(?:\.\d+)?)", re.IGNORECASE)
 TILT = re.compile(r"(?:tilt|pitch)[ _=]?([+-]?\d+(?:\.\d+)?)", re.IGNORECASE)
 TILT_AND_PAN = re.compile(r"\d([+-]\d+)([+-]\d+)$")  # as Pointing'04 is published
+VIEWS = {  # the turn that each word stands for; the first that is found counts
+    re.compile(r"(3|three)[ _-]?quarters?|half[ _-]?profile", re.IGNORECASE): "45",
+    re.compile(r"profile", re.IGNORECASE): "90",
+    re.compile(r"front(al)?", re.IGNORECASE): "0",
+}
+POSE_WORDS = re.compile(
+    "|".join(["left|right", *(own.pattern for own in (PAN, TILT, *VIEWS))]), re.IGNORECASE
+)
 EDITS = ("reference", "original", "non_critical", "critical")
 OTHER_SPELLINGS = {"noncritical": "non_critical", "same": "original"}
 
@@ -27,35 +36,50 @@ class Posed(NamedTuple):
     pan: float  # degrees
 
 
-def read_labelled(root: Path, size: int) -> tuple[Labelled, str]:
+def read_labelled(root: Path, size: int, layout: str | None = None) -> tuple[Labelled, str]:
     """The pictures under `root`, and a fingerprint of them."""
     files = list(files_under(root)) if root.is_dir() else []
     if not files:
         raise UserError(
             f"{root}: this must be a folder of photos. docs/probes.md gives the layout."
         )
-    frames, prints = decode(["stimuli", root], files, size, central_square)
+    keys = {file: tuple(map(tidy, file.relative_to(root).parts)) for file in files}
+    if layout:
+        keys = {file: key_of(keys[file], own) for file, own in by_layout(root, layout)[0].items()}
+    frames, prints, _ = decode(["stimuli", root], list(keys), size, central_square)
     pictures: Labelled = {}
-    for file, frame, own in zip(files, frames, prints, strict=True):
-        key = tuple(map(tidy, file.relative_to(root).with_suffix("").parts))
+    for (file, parts), frame, own in zip(keys.items(), frames, prints, strict=True):
+        key = (*parts[:-1], without_ending(parts[-1]))
         if own is not None and pictures.setdefault(key, frame) is not frame:
             raise UserError(f"{file}: another picture has the same name. Keep one of them.")
     return pictures, digest([list(pictures), [own for own in prints if own is not None]])
+
+
+def key_of(parts: tuple[str, ...], fields: dict[str, str]) -> tuple[str, ...]:
+    """The path that a file would have in a folder for each person."""
+    if "condition" in fields:
+        return fields["person"], fields["condition"]
+    angles = "".join(f"{name}{fields[name]} " for name in ("pan", "tilt") if name in fields)
+    clip = [fields["clip"]] if "clip" in fields else fields["rest"].split("/")[:-1]
+    return fields["person"], *clip, angles + " ".join(parts)
 
 
 def by_pose(root: Path, pictures: Labelled) -> dict[str, list[Posed]]:
     """Each person's level photos."""
     people: dict[str, list[Posed]] = defaultdict(list)
     for key, frame in pictures.items():
-        pan, tilt, both = (pattern.search(key[-1]) for pattern in (PAN, TILT, TILT_AND_PAN))
+        label = " ".join(key[:0:-1])
+        pan, tilt, both = PAN.search(label), TILT.search(label), TILT_AND_PAN.search(key[-1])
         angles = (tilt[1] if tilt else "0", pan[1]) if pan else both.groups() if both else None
+        angles = angles or next((("0", t) for view, t in VIEWS.items() if view.search(label)), None)
         if not angles or len(key) < 2:
             raise UserError(
                 f"{root.joinpath(*key)}: each photo must lie in a person's folder, and have its "
-                "turn in its name, as in ann/pan+30.jpg."
+                "turn in its name, as in ann/pan+30.jpg. Otherwise give the probe a `layout`."
             )
         if float(angles[0]) == 0:
-            people[key[0]].append(Posed(frame, key[1:-1], float(angles[1])))
+            sitting = tuple(POSE_WORDS.sub("", folder).strip(" _-") for folder in key[1:-1])
+            people[key[0]].append(Posed(frame, sitting, float(angles[1])))
     return people
 
 

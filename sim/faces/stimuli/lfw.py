@@ -1,5 +1,6 @@
 """Read Labeled Faces in the Wild (Huang et al., 2007) in the forms that users have it."""
 
+import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,8 @@ WHOLE = (250, 250)
 # The mean landmarks of such a photo. They are all centred alike, so one crop serves.
 LANDMARKS = np.array([104.5 + 112.9j, 144.3 + 112.2j, 125.2 + 137j, 107.9 + 157.1j, 142.6 + 156.7j])
 FOLDS = 10
+LONGEST_LINE = 10_000
+HEADER = re.compile(r"\b(name1?|label|(is_?)?same)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def read_lfw(path: Path, pairs_file: Path | None, size: int) -> Pairs:
             f"{root}: {len(missing):,} of the {len(names):,} photos in {pairs_file.name} "
             f"are not here: {listing(missing)}."
         )
-    frames, prints = decode([root, pairs_file], files, size, face_of)
+    frames, prints, _ = decode([root, pairs_file], files, size, face_of)
     if None in prints:
         raise UserError(f"{files[prints.index(None)]}: this is not a picture.")
     row = {name: index for index, name in enumerate(names)}
@@ -103,27 +106,41 @@ def read_pairs(file: Path) -> tuple[list[tuple[str, str, bool]], int]:
     listed: list[tuple[str, str, bool]] = []
     folds, promised = 0, 0
     for number, line in enumerate(read_text(file, 50_000_000).splitlines(), 1):
-        match line.split():
-            case []:
-                pass
-            case [*counts] if not listed and len(counts) <= 2 and "".join(counts).isdecimal():
-                folds = int(counts[0]) if len(counts) == 2 else 1
-                promised = 2 * folds * int(counts[-1])
-            case [name, first, second] if (first + second).isdecimal():
-                listed.append((numbered(name, first), numbered(name, second), True))
-            case [name, first, other, second] if (first + second).isdecimal():
-                listed.append((numbered(name, first), numbered(other, second), name == other))
-            case [first, second, label] if label in ("1", "0", "-1"):
-                listed.append((inside(first), inside(second), label == "1"))
-            case _:
-                raise UserError(
-                    f"{file}, line {number}: a pair is `name 1 2`, `name 1 other 2` or "
-                    f"`path path label` with a label of 1 or 0, and not {line.strip()!r}."
-                )
+        ways = ways_to_split(line)
+        pair = next(filter(None, map(pair_in, ways)), None)
+        counts = next((own for own in ways if len(own) <= 2 and "".join(own).isdecimal()), [])
+        if pair:
+            listed.append(pair)
+        elif counts and not listed:
+            folds = int(counts[0]) if len(counts) == 2 else 1
+            promised = 2 * folds * int(counts[-1])
+        elif all(ways) and not (number == 1 and HEADER.search(line)):
+            raise UserError(
+                f"{file}, line {number}: a pair is `name 1 2`, `name 1 other 2` or "
+                f"`path path label` with a label of 1 or 0, and not {line.strip()!r}."
+            )
     if not listed or promised not in (0, len(listed)):
         expected = f", and its first line promises {promised:,}" if promised else ""
         raise UserError(f"{file}: it lists {len(listed):,} pairs{expected}.")
     return listed, folds
+
+
+def ways_to_split(line: str) -> list[list[str]]:
+    """The list may have been through a spreadsheet, which also writes 2 as 2.0."""
+    rows = (next(csv.reader([line[:LONGEST_LINE]], delimiter=mark), []) for mark in "\t,; ")
+    cells = ([cell.strip() for cell in row] for row in (*rows, line.split()))
+    return [[re.sub(r"^(-?\d+)\.0+$", r"\1", cell) for cell in row if cell] for row in cells]
+
+
+def pair_in(cells: list[str]) -> tuple[str, str, bool] | None:
+    match cells:
+        case [name, first, second] if (first + second).isdecimal():
+            return numbered(name, first), numbered(name, second), True
+        case [name, first, other, second] if (first + second).isdecimal():
+            return numbered(name, first), numbered(other, second), name == other
+        case [first, second, label] if label in ("1", "0", "-1"):
+            return inside(first), inside(second), label == "1"
+    return None
 
 
 def numbered(name: str, number: str) -> str:

@@ -64,5 +64,9 @@ class Lab:
     def met(self) -> list[str]:
         return self.stimuli.met
 
+    @property
+    def tested(self) -> list[str]:
+        return self.stimuli.tested
+
     def seen(self, frames: Frames) -> Frames:
         return self.showing.seen(frames)

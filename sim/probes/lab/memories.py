@@ -40,7 +40,7 @@ class Memories:
             numbers = {name: number for number, name in enumerate(people)}
             return [numbers.get(person, -1) for person in met]
         found = np.full(len(met), -1)
-        if formed := len(people):
+        if (formed := len(people)) and met:
             seen = (self.brain.distances(self.embed(self.stimuli.gallery(p), "")) for p in met)
             votes = [np.bincount(d.argmin(axis=1), minlength=formed) / len(d) for d in seen]
             rows, columns = linear_sum_assignment(votes, maximize=True)
@@ -65,7 +65,7 @@ class Memories:
         """The frames seen of each column."""
         if not observer:
             return np.array([*self.brain.exposure, 0])[self.matches()]
-        return np.array(list(self.infant.frames_seen.values()))
+        return np.array([self.infant.frames_seen[person] for person in self.stimuli.met])
 
     def distances(
         self, frames: Frames, observer: str, rebuilt: bool = False, in_sigmas: bool = True
@@ -87,12 +87,13 @@ class Memories:
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:
         """[frames, frames]: the cosine, plus 2 if memory gives both one name and less 2 if two."""
         embeddings = self.embed(frames, observer)
-        if not self.stimuli.met:
+        if not (tested := self.stimuli.tested):
             return embeddings @ embeddings.T
         distances, threshold = self.distances(frames, observer), self.brain.threshold
         if observer:  # a floor has met nobody twice, so test frames set its threshold
-            known = [self.distances(self.stimuli.test(p, None), observer) for p in self.stimuli.met]
-            own = np.hstack([each[:, person] for person, each in enumerate(known)])
+            columns = {person: column for column, person in enumerate(self.stimuli.met)}
+            known = {p: self.distances(self.stimuli.test(p, None), observer) for p in tested}
+            own = np.hstack([each[:, columns[person]] for person, each in known.items()])
             threshold = float(np.quantile(own, self.settings.memory.hit_rate))
         names, named = distances.argmin(axis=1), is_within(distances.min(axis=1), threshold)
         agreement = np.where(names[:, None] == names, 2, -2) * np.outer(named, named)

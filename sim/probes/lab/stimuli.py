@@ -31,6 +31,11 @@ class Stimuli:
         """Everyone whom the infant has really met, in that order."""
         return list(self.world.infant.face_minutes)
 
+    @property
+    def tested(self) -> list[str]:
+        """Those of them who have test frames. In recordings, somebody may appear only once."""
+        return [person for person in self.met if self.faces.has_sittings(person, 1)]
+
     def share(self, frames: int) -> int:
         return max(4, frames * CROWD // max(CROWD, len(self.world.people)))
 

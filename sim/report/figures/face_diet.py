@@ -8,8 +8,9 @@ import pandas as pd
 from sim.probes.headcam import ADULTS
 from sim.report.figures.style import COLOURS, GREY, CaptionedFigure, colour, panels
 from sim.results.stored import StoredResults
+from sim.settings.growth import waking_hours
+from sim.settings.recorded.sightings import UNNAMED
 from sim.settings.units import MONTH
-from sim.world.calendar import waking_hours
 
 FACE_TIME = {1: 15, 11: 5}  # minutes an hour at so many months; Jayaraman, Fausey & Smith (2015)
 EARLY_SHARES = {"Female": 0.70, "Adult": 0.81}  # Sugden, Mohamed-Ali & Moulson (2014)
@@ -70,8 +71,9 @@ def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
 
 def shares_of(encounters: pd.DataFrame, people: pd.DataFrame) -> dict[str, float]:
     minutes = encounters.groupby(["repeat", "person"])["face_minutes"].sum()
-    top = minutes.groupby("repeat").agg(lambda own: own.nlargest(3).sum() / own.sum())
-    shares = {"Top three\npeople": top.mean()}
+    named = minutes.drop(UNNAMED, level="person", errors="ignore").groupby("repeat")
+    top = named.agg(lambda own: own.nlargest(3).sum()) / minutes.groupby("repeat").sum()
+    shares = {"Top three\npeople": top.fillna(0).mean()}
     early = encounters[encounters["day"] < EARLY].merge(people, on=["repeat", "person"])
     if len(early) and "folder" not in people:  # nothing says who is in a folder of photos
         for name, chosen in (

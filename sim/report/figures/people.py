@@ -85,6 +85,9 @@ def network(results: StoredResults) -> Iterator[CaptionedFigure]:
     shares, pictures = minutes / minutes.sum(), results.pictures(run)
     portraits = dict(zip(pictures.get("people", ()), pictures.get("portraits", ()), strict=False))
     people = list(of_run(results, results.people, run)["person"])
+    if not people:  # as when no track has a name
+        return
+    shares = shares[shares.index.isin(people)]
     portraits = portraits if len(people) <= MOST_PANELS else {}  # they would cover each other
     graph = ties_among(results, run, people)
     places, ties = around_infant(graph), graph.edges(data="weight")

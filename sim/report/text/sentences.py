@@ -23,6 +23,7 @@ ASSUMPTIONS = {
 SPLITS = {
     "given": "as the train and test folders have them",
     "by clip": "with whole clips held out for testing",
+    "by recording": "with whole recordings held out for testing, which the infant did not live",
     "by photo": "photo by photo, once, by seed",
 }
 
@@ -156,5 +157,5 @@ def materials(results: StoredResults) -> Iterator[str]:
 
 
 def span(values: pd.Series) -> str:
-    low, high = int(values.min()), int(values.max())
+    low, high = (int(values.min()), int(values.max())) if len(values) else (0, 0)
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"

@@ -28,8 +28,9 @@ def imagined(lab: Lab, count: int, rng: np.random.Generator) -> dict[str, Frames
 def moment(lab: Lab) -> dict[str, np.ndarray]:
     """Arrays named after the day. Each `people` numbers its frames' people in the order met."""
     world, met = lab.world, lab.met
-    if not met:
+    if not set(met[:PICTURED_PEOPLE]).intersection(lab.tested):
         return {}
+    met = list(world.infant.frames_seen)  # with the tracks that have no name
     found = dict(zip(("points", "points people"), face_space(lab), strict=True))
     seen = []
     filmed = [encounter for encounter in world.latest if encounter.frames]

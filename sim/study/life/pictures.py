@@ -44,9 +44,9 @@ def sights(life: Life) -> dict[str, np.ndarray]:
     """One frame as the infant sees it at several ages, from each age's typical distance."""
     days = np.unique((life.scenario.days * np.linspace(0, 1, SIGHTS) ** 1.5).round()).astype(int)
     eyes = [sight_at(life.scenario, day, min(day, life.scenario.days - 1)) for day in days]
-    if set(eyes) == {CLEAR}:
+    if set(eyes) == {CLEAR} or not life.lab.tested:
         return {}
-    frames = life.faces.test(life.lab.met[0], 12, AS_BORN, TEST_VIEW)
+    frames = life.faces.test(life.lab.tested[0], 12, AS_BORN, TEST_VIEW)
     # The most symmetric is likely to be frontal and evenly lit.
     frame = frames[[np.argmin(abs(frames.astype(int) - frames[:, :, ::-1]).mean(axis=(1, 2, 3)))]]
     distances = [life.world.camera.view(day).distance for day in days]
