@@ -14,7 +14,7 @@ from PIL import Image
 
 READ = (
     "import sys; from pathlib import Path; from sim.faces.photos.library import read_library; "
-    "from sim.scenario.schema import Faces; read_library(Path(sys.argv[1]), Faces(), 0)"
+    "from sim.settings.faces import Faces; read_library(Path(sys.argv[1]), Faces(), 0)"
 )
 EACH = 1000
 

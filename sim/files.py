@@ -11,14 +11,12 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-import chardet
+import ftfy
 from filelock import FileLock, Timeout
 
 from sim.errors import UserError
 
 PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 2)  # seconds
-# A few names are too little to tell one code page from another, so only the commonest is offered.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 class Busy(UserError):
@@ -35,12 +33,12 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    data = read_bytes(path, most_bytes)
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    """With each line ended by a line feed."""
     try:
-        return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8").read()
+        text, _ = ftfy.guess_bytes(read_bytes(path, most_bytes))
     except UnicodeDecodeError:
         raise UserError(f"{path}: this cannot be read as text. Save it again as UTF-8.") from None
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 
 @contextmanager

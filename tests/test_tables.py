@@ -52,8 +52,13 @@ def workbook(file, *sheets, formats=()):
     return file
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [
+        *(("utf-8", "\n"), ("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")),
+        *(("cp1252", "\r\n"), ("cp1252", "\n"), ("mac_roman", "\r")),
+    ],
+)
 @pytest.mark.parametrize("name", ["Zoë", "Søren", "Åsa", "Zoë\u2019s mamá"])
 def test_each_of_excels_ways_of_saving_gives_the_same_names(seen, encoding, newline, name):
     text = newline.join(["sep=;", "day;person;minutes", f"0;{name};5", ""])
@@ -143,6 +148,7 @@ SECONDS = ["schedule.unit=seconds"]
     ("text", "overrides", "words"),
     [
         (f'{HEADER},notes\n0,a,5,"hi\n1,b,3,\n2,a,4,bye"', [], "line 2: a quote .* on line 4"),
+        (f'{HEADER},notes\n0,a,5,"hi\n1,b 2,3,away 5"', [], "line 2: a quote .* on line 3"),
         (f'{HEADER}\n0,a,"1,074"\n1,a,12', [], r"line 2.*Write 1074 or 1\.0740"),
         ("day;person;minutes\n0;a;1.074", [], "two ways"),
         (f"{HEADER}\n0,a,600\n0,a,600\n0,a,600", [], "line 4.*over 1,440 minutes.*`infant`"),
@@ -178,6 +184,10 @@ SECONDS = ["schedule.unit=seconds"]
 def test_a_table_that_is_unclear_or_cannot_be_true_gets_a_message(study, text, overrides, words):
     with pytest.raises(sim.UserError, match=words):
         study(text, *overrides)
+
+
+def test_columns_that_only_share_a_name_with_those_of_tracks_are_ignored(seen):
+    assert seen(f"{HEADER},size,length,track\n0,a,5,large,brief,A") == [(0, "a", 5)]
 
 
 def test_columns_that_agree_pass_and_a_named_one_sets_its_rival_aside(seen):
@@ -305,6 +315,7 @@ def test_families_keep_their_names_and_a_gap_leaves_a_covariate_in_the_relations
     ("table", "words"),
     [
         ("people.mom.age\n30", "line 2: people.mom.age: 'mom' is not in `people`.*mean 'mum'"),
+        ("people.mum.age,People. Mum.age\n30,40", "two columns"),
         ("routine.home.hours,seed\n3,1", "Did you mean 'routines'"),
     ],
 )

@@ -133,9 +133,7 @@ def overlap(one: Face, other: Face) -> bool:
 
 def shrunk(picture: np.ndarray, scale: float) -> np.ndarray:
     size = [max(1, round(scale * side)) for side in picture.shape[1::-1]]
-    while (
-        scale <= 1 / 2 and min(picture.shape[:2]) > 1 and not any(n % 2 for n in picture.shape[:2])
-    ):
+    while scale <= 1 / 2 and not any(side % 2 for side in picture.shape[:2]):
         # OpenCV halves a picture several times as fast as it shrinks one by any other factor.
         picture, scale = cv2.resize(picture, None, None, 0.5, 0.5, cv2.INTER_AREA), 2 * scale
     return picture if scale == 1 else cv2.resize(picture, size, interpolation=cv2.INTER_AREA)

@@ -12,7 +12,6 @@ from sim.probes.base import Probe
 from sim.probes.lab.rows import Row, Trials
 from sim.settings.recorded.sightings import UNNAMED, Sighting
 from sim.settings.units import Days
-from sim.world.camera import TrackEncounter
 
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
@@ -54,7 +53,7 @@ class Headcam(Probe):
             return
         yield Row(sum(sorted(minutes.values())[-3:]) / total, n, "top_three")
         yield from (Row(own / total, n, "share", person) for person, own in sorted(minutes.items()))
-        if filmed := [met.sighting for met in recent if isinstance(met, TrackEncounter)]:
+        if filmed := [met.sighting for met in recent if met.sighting]:
             yield Row(unnamed / total, n, "unnamed")
             yield from describe_tracks(filmed)
         if world.scenario.faces.photos:

@@ -1,6 +1,7 @@
 """Read a table of families: a row for each repeat, with its settings and its covariates."""
 
 import re
+from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -33,10 +34,10 @@ def read_families(path: Path, name: str, scenario: dict[str, Any]) -> tuple[list
     """Each row, and notes on the table. An empty cell leaves the scenario's own value."""
     table = read_table(path, lambda cells: any(map(is_setting, cells)), WANTED)
     headers = {column: header for column, header in enumerate(table.header) if header}
-    for header in headers.values():
-        if [own.lower() for own in headers.values()].count(header.lower()) > 1:
-            raise UserError(f"{path}: two columns are headed '{header}'.")
     keys = {column: as_spelt(own, scenario) for column, own in headers.items() if is_setting(own)}
+    for key, count in Counter(keys.get(c, own.lower()) for c, own in headers.items()).items():
+        if count > 1:
+            raise UserError(f"{path}: two columns are headed '{key}'.")
     settings: dict[int, Document] = {}
     for line, row in table.rows.items():
         with table.at(line):

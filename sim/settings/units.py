@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
@@ -94,6 +95,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
+@lru_cache(maxsize=MOST_PEOPLE)  # a schedule repeats a few names in all its rows
 def checked_name(text: str) -> str:
     name = tidy(text)
     if any(unicodedata.category(letter) == "Cc" for letter in name):

@@ -103,9 +103,7 @@ class Inputs:
                         held_out_sittings(library, cast, probe.frames, kind, life)
             parts.append(library.fingerprint)
         if scenario.schedule:
-            # Whatever a plain table lacks is left off, and so is each row's line.
-            rows = scenario.schedule.sightings
-            parts.append([(*own[:3], *filter(None, own[4:-1])) for own in rows])
+            parts.append([sighting.content for sighting in scenario.schedule.sightings])
         for probe in scenario.probes.values():
             key = (repr(probe), scenario.faces.size)
             if key not in self.stimuli:
@@ -132,14 +130,10 @@ class Inputs:
 
 def about_tracks(design: RecordedTracks, library: Library) -> str:
     words = f"the recordings to test on are: {listing(sorted(design.held_out))}."
-    for what, names in (
-        ("Met, but in no test", [name for name, own in library.folders.items() if not own.test]),
-        (
-            "Only in those, and never met",
-            [n for n, own in library.folders.items() if not own.train],
-        ),
-    ):
-        words += f" {what}: {listing(names)}." * bool(names)
+    if untested := [name for name, own in library.folders.items() if not own.test]:
+        words += f" Met, but in no test: {listing(untested)}."
+    if unmet := [name for name, own in library.folders.items() if not own.train]:
+        words += f" Only in those, and never met: {listing(unmet)}."
     if unnamed := sum(own.person == UNNAMED for own in design.sightings):
         words += f" Tracks with no name, which only an untaught brain sees: {unnamed:,}."
     return words

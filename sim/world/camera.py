@@ -33,6 +33,7 @@ class Encounter:
     occasion: Stream  # the same for everyone who is there together
     look: Look = AS_BORN
     viewing: Viewing = AS_USUAL  # the part of `view` that a routine or an event set
+    sighting: Sighting | None = None  # its row, if it is one of a head camera's tracks
 
     def track(self) -> Track:
         return film(self.view, self.frames, self.occasion.rng("track", self.person))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import count, islice
 
 from sim.faces.track import POOL_VIEW
@@ -70,7 +71,7 @@ def recorded(design: Design) -> Diary:
             look, view = (agent.look, agent.view) if agent else (AS_BORN, AS_USUAL)
             place = as_text(own.recording) or "recorded"
             met = world.camera.record(day, name, place, minutes, minutes, occasion, look, view)
-            yield TrackEncounter(**vars(met), sighting=own) if has_tracks else met
+            yield TrackEncounter(**vars(replace(met, sighting=own))) if has_tracks else met
 
     return diary
 

@@ -1,7 +1,6 @@
 """Find and open picture files as people really have them."""
 
 import os
-import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -87,7 +86,7 @@ def open_picture(path: Path) -> Image.Image:
         if path.suffix.lower() in PICTURES:
             raise BrokenPicture("it is empty, damaged or not a picture") from None
         raise NotAPicture from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError) as error:
         raise BrokenPicture(getattr(error, "strerror", None) or str(error)) from None
 
 
@@ -96,7 +95,7 @@ def upright(picture: Image.Image) -> Image.Image:
     picture.load()  # which turns a TIFF by itself
     try:
         orientation = picture.getexif().get(ExifTags.Base.Orientation)
-    except (SyntaxError, ValueError, TypeError, struct.error):  # the tags are damaged
+    except Exception:  # each way in which the tags can be damaged has a kind of its own
         orientation = None
     return picture.transpose(TURNS[orientation]) if orientation in TURNS else picture
 

@@ -55,17 +55,13 @@ def read_tracks(root: Path, settings: Faces, design: RecordedTracks) -> Library:
     places: Places = {}
     files: dict[str, list[Path]] = {}
     for own in design.tracks:
-        folder, side = (
-            root / TRACKS / own.track,
-            "test" if own.recording in design.held_out else "train",
-        )
+        folder, is_test = root / TRACKS / own.track, own.recording in design.held_out
+        place = Place(own.person, design.sittings[own.recording], "test" if is_test else "train")
         if own.track in files or not own.track:
             raise UserError(f"The schedule's line {own.line} needs a track of its own.")
         files[own.track] = list(files_under(folder)) if folder.is_dir() else []
-        if own.person != UNNAMED or side == "train":
-            places |= dict.fromkeys(
-                files[own.track], Place(own.person, design.sittings[own.recording], side)
-            )
+        if own.person != UNNAMED or not is_test:
+            places |= dict.fromkeys(files[own.track], place)
     if missing := [track for track, own in files.items() if not own]:
         raise UserError(f"{root / TRACKS}: these tracks are missing or empty: {listing(missing)}.")
     library = library_of(root, places, [], settings, 0)
@@ -108,14 +104,11 @@ def library_of(
         if (named := [file for file in files if file not in unnamed])
     ]
     labels = read_labels(settings.labels, list(folders)) if settings.labels else {}
-    content = (
-        [own for own in prints if own is not None],
-        [
-            [person, [[(prints[p.row], *p[1:]) for p in side] for side in (own.train, own.test)]]
-            for person, own in folders.items()
-        ],
-    )
-    fingerprint = digest([*content, *labels.values()])
+    sides = [
+        [person, [[(prints[p.row], *p[1:]) for p in side] for side in (own.train, own.test)]]
+        for person, own in folders.items()
+    ]
+    fingerprint = digest([[own for own in prints if own is not None], sides, *labels.values()])
     return Library(root, frames, places, folders, fingerprint, remarks, settings, labels)
 
 

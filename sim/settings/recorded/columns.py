@@ -25,6 +25,8 @@ SPELLINGS = {
 } | {"infant": ("infant id",), "birth": ("date of birth", "dob")}
 # Each of these says the same thing in several ways. Naming one way sets the others aside.
 RIVALS = ({"day", "date"}, {"minutes", "duration", "onset", "offset"})
+# These headers could mean anything, unless they stand beside another.
+BESIDE = {"length": "recording", "track": "recording", "size": "track", "frontal": "track"}
 INFANTS = re.compile(r"(baby|child|family|participant|subject|subj|dyad|kid)( ?(id|no|code))?")
 KINDS = re.compile(r"behaviou?r|tier|coder|rater|annotator")
 WANTED = (
@@ -64,6 +66,9 @@ def roles_in(header: Row, coding: Coding) -> dict[str, list[int]]:
     aside -= {"onset", "offset"} if named.keys() & {"onset", "offset"} else set()
     free = ["" if column in taken else own for column, own in enumerate(header)]
     found = columns_headed(free, {r: own for r, own in SPELLINGS.items() if r not in aside})
+    for role, other in BESIDE.items():
+        if other not in found | named:
+            found.pop(role, None)
     return found | named
 
 

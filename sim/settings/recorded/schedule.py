@@ -57,7 +57,7 @@ class Schedule(Coding):
         if self.scale and not hours:
             raise UserError(
                 f"{self.file}: `scale` needs the time recorded. Give `schedule.hours`, or a "
-                "`length` in every row."
+                "`recording` and its `length` in every row."
             )
         minutes: dict[object, float] = defaultdict(float)
         for own in sightings if hours else ():

@@ -37,6 +37,16 @@ class Sighting(NamedTuple):
     frontal: float | None = None  # the share of its frames
     seconds: float = 0  # as it was recorded, before any scaling
 
+    @property
+    def content(self) -> tuple[object, ...]:
+        """All that its row gives, wherever in the table that stands."""
+        return (
+            self.day,
+            self.person,
+            self.minutes,
+            *filter(None, self._replace(line=0, seconds=0)[3:]),
+        )
+
 
 class Coded(NamedTuple):
     infants: dict[str, list[Sighting]]  # under "" if the table does not say whose they are
@@ -66,11 +76,8 @@ class Reader:
         return number(self.table.plain(row, self.roles[role]), role)
 
     def time(self, row: Row, role: str) -> float:
-        text, own, given = (
-            self.table.plain(row, self.roles[role]),
-            self.units[role],
-            self.coding.unit,
-        )
+        text = self.table.plain(row, self.roles[role])
+        own, given = self.units[role], self.coding.unit
         if own and given and own != given and role != "minutes":
             raise ValueError(f"the header of `{role}` says {own}, and `schedule.unit` says {given}")
         self.uses_unit = self.uses_unit or bool(given and not own and text.count(":") < 2)

@@ -18,6 +18,7 @@ MOST_BYTES = 50_000_000
 MOST_UNPACKED = 200_000_000  # of a workbook
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers", ".sav")
+NUMBER = re.compile(r"[\s\"]*\d")
 
 Lines = Iterator[tuple[int, list[str]]]  # each row, with the line on which it starts
 
@@ -64,13 +65,15 @@ def text_rows(path: Path, lines: list[str], delimiter: str) -> Lines:
 
 
 def holds_rows(cells: list[str], lines: list[str], delimiter: str) -> bool:
-    """Whether two of one row's lines have numbers and words in the same columns as it has."""
+    """Whether two of one row's lines have its columns, and a number where it has one."""
 
-    def kinds(row: list[str]) -> list[bool]:
-        return [bool(re.search(r"\d", row[column])) for column in plain if column < len(row)]
+    def is_a_row(own: list[str]) -> bool:
+        has_columns = len(own) > max(plain, default=len(own))
+        return has_columns and (not numbers or any(NUMBER.match(own[n]) for n in numbers))
 
     plain = [column for column, cell in enumerate(cells) if cell and "\n" not in cell]
-    return bool(plain) and sum(kinds(line.split(delimiter)) == kinds(cells) for line in lines) > 1
+    numbers = [column for column in plain if NUMBER.match(cells[column])]
+    return sum(is_a_row(line.split(delimiter)) for line in lines) > 1
 
 
 def workbook_sheets(path: Path) -> list[Sheet]:

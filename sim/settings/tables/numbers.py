@@ -7,6 +7,7 @@ from unicodedata import normalize
 # Digits with any marks among them, and perhaps a unit.
 AMOUNT = re.compile(r"([-+\u2212]?)([\d.,][\d.,'\u2019\s]*(?:[eE][-+]?\d+)?)(\s*[a-zA-Z%]*)")
 EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,074 may be over a thousand, or just over one
+PLAIN = re.compile(rf"(?!{EITHER.pattern}$)[0-9]+(\.[0-9]+)?")  # it needs no closer look
 FORMS = {  # by the decimal mark. All the marks for thousands in one number are the same.
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}([{other}'\u2019\s])\d{{3}}(\2\d{{3}})*)"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sim.errors import UserError, listing
 from sim.settings.tables.cells import Sheet, UnclearQuote, sheets_of
-from sim.settings.tables.numbers import decimal_marks, with_point
+from sim.settings.tables.numbers import PLAIN, decimal_marks, with_point
 from sim.settings.units import tidy
 
 TITLE_ROWS = 30
@@ -41,7 +41,7 @@ class Table:
 
     def plain(self, row: Row, column: int) -> str:
         """A cell, with any number that it starts with written as 1074.5."""
-        if (cell := row[column]).isascii() and cell.isdecimal():
+        if PLAIN.fullmatch(cell := row[column]):
             return cell
         if column not in self.marks:
             self.marks[column] = decimal_marks(self.cells(column))
@@ -87,7 +87,9 @@ def read_table(
         raise UserError(
             f"{path}: the sheets {listing(names)} each hold such a table. Join them, or keep one."
         )
-    sheet, start, header = max(found, key=lambda top: has_header and sum(map(bool, top[2])))
+    first = min(line for _, line, _ in found)
+    candidates = (top for top in found if has_header or top[1] == first)
+    sheet, start, header = max(candidates, key=lambda top: sum(map(bool, top[2])))
     rows = {line: cells for line, cells in sheet.rows() if line >= start and any(cells)}
     if not has_header:
         header = [""] * max(map(len, rows.values()))
