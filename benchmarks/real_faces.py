@@ -23,7 +23,7 @@ from models.hardware import Hardware
 from sim.prepare.detector import Detector, level
 from sim.prepare.folders import PHOTO_SIDES
 from sim.prepare.following import choose
-from sim.prepare.likeness import SAME, difference, head_and_shoulders
+from sim.prepare.likeness import SAME, difference, head_of
 from sim.study.life.life import Life
 
 
@@ -59,7 +59,7 @@ def following(data: Path, detector: Path) -> None:
         if (person := int(file.parts[-3][-2:])) > 8:
             photo, pan = np.asarray(cv2.imread(str(file))), int(file.stem.partition("pan")[2])
             face = finder.faces(photo, PHOTO_SIDES)[0]
-            heads[person, file.parent.name, pan] = head_and_shoulders(photo, face)
+            heads[person, file.parent.name, pan] = head_of(photo, face)
             for angle in range(30, 360, 30) if pan in (-30, 0, 45) else ():
                 askew = np.asarray(Image.fromarray(photo).rotate(angle, expand=True))
                 found = finder.faces(askew, PHOTO_SIDES)

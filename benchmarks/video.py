@@ -24,10 +24,10 @@ from sim.files import checksum
 RATE, SECONDS, BITS = 30, 15, 16_000_000  # the last is a second's, as head cameras record
 
 
-def film(clip: Path, file: Path) -> None:
+def film(clip: Path, file: Path, **options: str) -> None:
     rng = np.random.default_rng(0)
     with av.open(str(clip)) as source, av.open(str(file), "w") as video:
-        stream = video.add_stream("libx264", RATE, {"preset": "veryfast"}, bit_rate=BITS)
+        stream = video.add_stream("libx264", RATE, {"preset": "veryfast"} | options, bit_rate=BITS)
         assert isinstance(stream, av.VideoStream)
         stream.codec_context.width, stream.codec_context.height = 1920, 1080
         for number, frame in zip(range(RATE * SECONDS), source.decode(video=0), strict=False):
@@ -81,6 +81,14 @@ def main(clip: Path, detector: Path) -> None:
         show("  after a kill at 75%, the rest of the time", 100 * rest, "%", most=35)
         is_same = contents("killed") == contents(f"whole{minutes}")
         show("  the same files as without the kill", is_same, "", least=1)
+        film(clip, short, bf="0")
+        cost = cost_of(*words(repeated(short, file, 120 // SECONDS), "plain"))
+        show(
+            "2 minutes with no B-frames, so that all are decoded",
+            120 / cost.seconds,
+            "times",
+            least=5,
+        )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import cv2
 import numpy as np
 import pytest
 from conftest import DATA, cut_short, needs, picture, unpacked
@@ -112,6 +113,15 @@ def test_a_face_is_written_upright_and_unsqueezed_however_it_was_filmed(head, tm
         left, right, _, *mouth = found.landmarks
         assert abs(found.landmarks - (32 + 32j) - 128 * TEMPLATE)[:2].max() < 5
         assert abs(np.mean(mouth) - (left + right) / 2) < 1.3 * abs(right - left)
+
+
+@needs(YUNET)
+def test_the_detector_starts_where_opencv_has_its_logging_at_the_top(monkeypatch):
+    levels = []
+    monkeypatch.delattr(cv2.utils, "logging", raising=False)
+    monkeypatch.setattr(cv2, "setLogLevel", levels.append, raising=False)
+    assert Detector(DATA / YUNET).faces(np.zeros((64, 64, 3), np.uint8), (64,)) == []
+    assert levels == [0]
 
 
 def frames_and_position(file, sampling=(1000, None), at=None):

@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 import sim
 from sim.faces.photos.labels import Label, read_labels
+from sim.report.figures.face_diet import face_diet
+from sim.report.text.methods import methods
 from sim.settings.growth import waking_hours
 from sim.settings.tables.table import Table
 
@@ -336,3 +338,16 @@ def test_labels_may_have_a_published_sets_headers_and_have_lost_their_zeros(writ
         "001": Label("white", "female", None),
         "002": Label("", "", 24.5),
     }
+
+
+@pytest.mark.usefixtures("in_one_process")
+def test_the_report_takes_each_infants_own_days_and_hours_and_says_what_was_scaled(study, tmp_path):
+    table = f"infant,{HEADER}\na,0,mum,20\nb,0,mum,40\nb,1,mum,8\n"
+    overrides = ["schedule.hours=2", "faces.size=16", "brain.embedder.updates=1"]
+    overrides += ["probes.recognition.frames=2", "arms={part: {}, whole: {schedule.scale: true}}"]
+    results = sim.run(study(table, *overrides), tmp_path / "out", quiet=True)
+    for arm, unit in (("part", "recorded"), ("whole", "waking")):
+        axes = next(face_diet(results.only(arm))).figure.axes[0]
+        heights = np.unique(axes.collections[0].get_paths()[0].vertices[:, 1].round(6))
+        assert (heights.tolist(), unit in axes.get_ylabel()) == ([0, 4, 15], True)
+        assert ("was scaled" in methods(results.only(arm))) == (arm == "whole")

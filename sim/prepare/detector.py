@@ -58,7 +58,10 @@ class Detector:
         try:
             self.network = cv2.FaceDetectorYN.create(str(model), "", (320, 320), CANDIDATE)
         except cv2.error:
-            raise UserError(f"{model}: OpenCV cannot read this as a YuNet model.") from None
+            raise UserError(
+                f"{model}: OpenCV {cv2.__version__} cannot read this as a YuNet model. "
+                "One that takes pictures of any size needs OpenCV 5."
+            ) from None
 
     def faces(self, picture: np.ndarray, sides: tuple[int, ...]) -> list[Face]:
         """The faces in a BGR picture, whichever way up they are, the most prominent first.

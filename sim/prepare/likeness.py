@@ -10,29 +10,28 @@ import numpy as np
 
 from sim.prepare.detector import Face, cut, level
 
-SIDE, FACE = 80, slice(16, 64)  # of a picture of head and shoulders, and of the face within it
+SIDE, REACH = 48, 1.32  # of a picture of a head, in pixels and in heights of its face
 WEIGHTS = np.array([1, 3, 3])  # of lightness and of the two axes of colour
-# Among Pointing'04's first eight people, in one room and pose, no two came under 0.9.
-SAME = 0.7
+# Among Pointing'04's first eight people, in one room and pose, no two came under 0.85.
+SAME = 0.65
 SAME_LATER = SAME / 2  # after a break, when nothing else says that it is the same face
 
 
-def head_and_shoulders(picture: np.ndarray, face: Face) -> np.ndarray:
-    gain = level(face) * SIDE / (2.2 * face.height)
+def head_of(picture: np.ndarray, face: Face) -> np.ndarray:
+    gain = level(face) * SIDE / (REACH * face.height)
     return cut(picture, gain, SIDE * (0.5 + 0.5j) - gain * face.centre, SIDE)
 
 
 def colours(head: np.ndarray) -> np.ndarray:
     """The spread of colours in eight bands from top to bottom, which a turn hardly changes."""
-    margin = round(0.21 * len(head))
-    bands = cv2.cvtColor(head, cv2.COLOR_BGR2LAB)[:, margin:-margin].reshape(8, -1, 3)
+    bands = cv2.cvtColor(head, cv2.COLOR_BGR2LAB)[:, 10:-10].reshape(8, -1, 3)
     quantiles = (np.linspace(0.1, 0.9, 5) * bands.shape[1]).astype(int)
     return (np.sort(bands, axis=1, kind="stable")[:, quantiles] * WEIGHTS).ravel()
 
 
 def difference(one: np.ndarray, other: np.ndarray) -> float:
     """That in colours, times that in the face's detail once optical flow has undone any turn."""
-    first, second = (cv2.cvtColor(head[FACE, FACE], cv2.COLOR_BGR2GRAY) for head in (one, other))
+    first, second = (cv2.cvtColor(head, cv2.COLOR_BGR2GRAY) for head in (one, other))
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     finder.setFinestScale(0)
     flow = finder.calc(first, second, np.zeros((*first.shape, 2), np.float32))
@@ -47,7 +46,7 @@ def difference(one: np.ndarray, other: np.ndarray) -> float:
 
 def alike_together(heads: Iterable[np.ndarray]) -> list[int]:
     """An order in which each head is followed by the most alike of those that are left."""
-    features = np.array([colours(head[FACE, FACE]) for head in heads], np.float32)
+    features = np.array([colours(head) for head in heads], np.float32)
     lengths, order = np.square(features).sum(axis=-1), [0][: len(features)]
     while len(order) < len(features):
         lengths[order[-1]] = np.inf

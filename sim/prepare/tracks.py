@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.files import patiently, write_text
 from sim.prepare.detector import Detector, Face, aligned
-from sim.prepare.likeness import SAME, difference, head_and_shoulders
+from sim.prepare.likeness import SAME, difference, head_of
 from sim.prepare.video import Position, Sampling, sampled_frames
 
 SIDES = (384,)
@@ -101,7 +101,7 @@ class Tracker:
         self.heads = {
             n: head for n, head in self.heads.items() if self.tracks[n - 1].offset >= since
         }
-        heads = [head_and_shoulders(picture, face) for face in faces]
+        heads = [head_of(picture, face) for face in faces]
         for face, head, track in zip(faces, heads, self.match(faces, heads), strict=True):
             if not track:
                 self.tracks.append(track := Track(len(self.tracks) + 1, now.time))

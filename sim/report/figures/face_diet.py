@@ -19,24 +19,28 @@ EARLY = 3.5 * MONTH  # they recorded at 1 and 3 months
 
 def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
     runs = results.labelled(results.runs)
-    variant, days = runs.iloc[0][["variant", "days"]]
+    variant = runs.iloc[0]["variant"]
+    lengths = runs.loc[runs["variant"] == variant, "days"]
     encounters, people = (
         table[table["variant"] == variant]
         for table in map(results.labelled, (results.encounters, results.people))
     )
     if not len(encounters):
         return
-    repeats, width = (runs["variant"] == variant).sum(), 7 if days >= 28 else 1
-    calendar = pd.RangeIndex(days)
+    days = lengths.max()
+    calendar, width = pd.RangeIndex(days), 7 if days >= 28 else 1
     daily = encounters.pivot_table("face_minutes", "day", "person", "sum").reindex(calendar)
-    daily = daily[daily.sum().sort_values(ascending=False).index].fillna(0) / repeats
+    daily = daily[daily.sum().sort_values(ascending=False).index].fillna(0)
     if len(daily.columns) > len(COLOURS):
         others = daily.iloc[:, len(COLOURS) - 1 :].sum(axis=1).rename("everyone else")
         daily = pd.concat([daily.iloc[:, : len(COLOURS) - 1], others], axis=1)
     # Days left over at the end join the last whole week, since weekdays and weekends differ.
     period = np.minimum(calendar // width, days // width - 1)
-    hours = pd.Series([waking_hours(day) for day in calendar]).groupby(period).sum()
-    rates = daily.groupby(period).sum().div(hours, axis=0)
+    hours = pd.Series([waking_hours(day) * (lengths > day).sum() for day in calendar])
+    if is_part := "hours_recorded" in encounters and encounters["hours_recorded"].notna().all():
+        recorded = encounters.drop_duplicates(["repeat", "day"]).groupby("day")["hours_recorded"]
+        hours = recorded.sum().reindex(calendar)
+    rates = daily.groupby(period).sum().div(hours.groupby(period).sum(), axis=0).fillna(0)
     months = np.append(rates.index * width, days) / MONTH
 
     figure, (time, who) = panels(2, 4, width_ratios=[2.2, 1])
@@ -46,9 +50,8 @@ def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
     )
     ages = [month for month in FACE_TIME if month <= months[-1]]
     stars = time.plot(ages, [FACE_TIME[m] for m in ages], "*", c="w", mec="k", ms=13, clip_on=False)
-    time.set(
-        xlabel="Age (months)", ylabel="Face time (minutes per waking hour)", xlim=(0, months[-1])
-    )
+    label = f"Face time (minutes per {'recorded' if is_part else 'waking'} hour)"
+    time.set(xlabel="Age (months)", ylabel=label, xlim=(0, months[-1]))
     figure.legend([*stars, *areas], ["published", *daily.columns], loc="outside right upper")
 
     shares = shares_of(encounters, people)
@@ -65,6 +68,8 @@ def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
         f"The face diet ({variant}). Stars are published values: Jayaraman, Fausey & Smith (2015) "
         "for face time, and Sugden, Mohamed-Ali & Moulson (2014) for the female and adult shares, "
         "which here cover the first 3.5 months and count ages 18 to 49 as adult."
+        + " Times without a recorded face are left blank."
+        * bool(is_part)
     )
     yield CaptionedFigure("face diet", caption, figure)
 

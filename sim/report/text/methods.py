@@ -48,6 +48,12 @@ def lives(results: StoredResults, runs: pd.DataFrame) -> Iterator[str]:
     met = results.labelled(results.people).groupby(["variant", "repeat"])["first_met"].count()
     source = results.layout.source
     yield f"Each lived {span(runs['days'])} days, and met {span(met)} people through {source}."
+    if (
+        "schedule.scale" in runs
+        and (is_scaled := runs["schedule.scale"].astype(str) == "True").any()
+    ):
+        start = "Each" if is_scaled.all() else "In some conditions, each"
+        yield f"{start} day's face time was scaled from the hours recorded to the waking day."
     events = results.events
     days = events["day"].groupby(events["person"] + " " + events["change"], sort=False)
     if changes := [f"{change} (day {span(own)})" for change, own in days]:

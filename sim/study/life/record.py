@@ -39,6 +39,7 @@ def summary(life: Life) -> dict[str, Any]:
         **{f"seconds_{part}": round(seconds, 2) for part, seconds in life.seconds.items()},
         **{key: settings[key] for key in ("seed", "threads")},
         **dict(dotted({key: settings[key] for key in SETTINGS if key in settings})),
+        **({"schedule.scale": scenario.schedule.scale} if scenario.schedule else {}),
         "brain.description": as_text(brain.describe()),
     }
 

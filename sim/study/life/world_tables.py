@@ -24,7 +24,7 @@ Table = list[dict[str, Any]]
 
 
 def world_tables(world: World, faces: FaceSource) -> dict[str, Table]:
-    scenario = world.scenario
+    scenario, recorded = world.scenario, world.scenario.design.hours_recorded
     return {
         "encounters": [
             {
@@ -36,6 +36,7 @@ def world_tables(world: World, faces: FaceSource) -> dict[str, Table]:
                 "distance": None if scenario.faces.photos else met.view.distance,
                 "frames": met.frames,
             }
+            | ({"hours_recorded": recorded[met.day]} if recorded else {})
             for met in world.encounters
         ],
         "people": list(people(world, faces)),
