@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from sim.errors import UserError
 from sim.plugins import load_plugin
+from sim.prepare import SEARCH
 from sim.study import CHECKPOINT_EVERY
 from sim.version import __version__
 
@@ -93,6 +94,9 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
     kept = prepare.add_mutually_exclusive_group()
     kept.add_argument("--rate", type=positive, metavar="N", help="video frames a second; 3")
     kept.add_argument("--every", type=positive, metavar="N", help="or else 1 frame in N")
+    prepare.add_argument(
+        "--search", type=positive, default=SEARCH, metavar="PX", help="raise it for distant faces"
+    )
     kind = prepare.add_mutually_exclusive_group()
     kind.add_argument("--layout", type=layout, metavar="PATTERN", help='as "{clip}/{person}_*.jpg"')
     kind.add_argument("--headcam", action="store_true", help="dated recordings of everybody")
@@ -216,7 +220,8 @@ def prepare(arguments: argparse.Namespace) -> int:
     from sim.settings.faces import TRACK_RATE
 
     sampling = Sampling(arguments.rate or TRACK_RATE, arguments.every)
-    job = Job(arguments.source, arguments.out, arguments.detector, arguments.size, sampling)
+    how = arguments.detector, arguments.size, sampling, arguments.search
+    job = Job(arguments.source, arguments.out, *how)
     print(prepare_recordings(job) if arguments.headcam else prepare_folders(job, arguments.layout))
     return 0
 

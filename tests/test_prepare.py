@@ -124,6 +124,14 @@ def test_the_detector_starts_where_opencv_has_its_logging_at_the_top(monkeypatch
     assert levels == [0]
 
 
+@needs(YUNET)
+def test_a_wider_search_finds_a_distant_face(head, tmp_path):
+    (frame := wall((1920, 1080))).paste(head.resize((80, 80)), (900, 500))
+    file = film(tmp_path / "far.mp4", [frame] * 2)
+    assert prepare(file, tmp_path / "out", "--search", "960") == 0
+    assert len(list((tmp_path / "out/far").rglob("*.png"))) == 2
+
+
 def frames_and_position(file, sampling=(1000, None), at=None):
     at = at or Position()
     return [

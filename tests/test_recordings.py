@@ -140,11 +140,11 @@ def test_the_page_saves_the_table_with_the_names_that_were_typed(footage):
 def test_a_stopped_command_carries_on_to_the_same_files(footage, tmp_path, monkeypatch, options):
     raw, looks, faces = footage[0] / "raw/2026-03-02_0900.mp4", [], Detector.faces
 
-    def stopping(*given):
+    def stopping(*given, **more):
         looks.append(None)
         if len(looks) in (7, 15):
             raise KeyboardInterrupt
-        return faces(*given)
+        return faces(*given, **more)
 
     def contents(folder):
         return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}

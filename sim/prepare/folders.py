@@ -60,9 +60,8 @@ def prepare_folders(job: Job, layout: str | None) -> str:
     places, notes = plan(job.source, job.files, layout)
     people: dict[str, Tally] = defaultdict(Tally)
     with job.claimed({file: place.as_posix() for file, (_, place) in places.items()}):
-        for file, (person, place) in (
-            bar := tqdm(places.items(), unit="file", leave=False, disable=None)
-        ):
+        bar = tqdm(places.items(), unit="file", leave=False, disable=None)
+        for file, (person, place) in bar:
             tally, why = people[person], ""
             try:
                 if person == NOBODY:

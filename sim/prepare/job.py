@@ -13,6 +13,7 @@ from models.fingerprints import digest
 from sim.errors import UserError
 from sim.faces.photos.images import files_under
 from sim.files import checksum, discard, locked, patiently, write_text
+from sim.prepare import SEARCH
 from sim.prepare.detector import Detector, model_file
 from sim.prepare.tracks import Tracker
 from sim.prepare.video import Sampling
@@ -25,6 +26,7 @@ class Job:
     model: Path | None
     size: int
     sampling: Sampling
+    search: int  # the longer side to which a video's frames are shrunk, to look for faces
 
     @property
     def work(self) -> Path:
@@ -48,7 +50,8 @@ class Job:
     def claimed(self, plan: dict[Path, str]) -> Iterator[None]:
         """Hold OUT, if it is new or was left unfinished by this same plan of where files go."""
         files = [(self.name_of(f), f.stat().st_size, own) for f, own in plan.items()]
-        mark = self.work / digest([files, self.size, self.sampling, checksum(self.detector.model)])
+        options = self.size, self.sampling, self.search, checksum(self.detector.model)
+        mark = self.work / digest([files, *options])
         if self.work.exists() and any(self.work.glob("[!.]*")) and not mark.exists():
             raise UserError(
                 f"{self.out}: this was begun with other files or options. Give those to carry on, "
@@ -74,7 +77,8 @@ class Job:
         def tell(seconds: float) -> None:
             bar.set_postfix_str(f"{video.name}, minute {seconds / 60:.0f}")
 
-        tracker.follow(video, self.detector, self.sampling, tell)
+        find_faces = partial(self.detector.faces, sides=(self.search, SEARCH))
+        tracker.follow(video, self.sampling, find_faces, tell)
         return tracker
 
 

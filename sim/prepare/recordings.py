@@ -92,9 +92,11 @@ def prepare_recordings(job: Job) -> str:
             tally.skipped += damage_in(name, tracker.progress.at)
         write_csv(job.out / TABLE, [HEADER, *rows])
         write_text(job.out / PAGE, naming_page(job.out, rows, heads))
-        lines = [f"Found {len(heads):,} tracks.", *account({"everybody": tally}, job.out), *notes]
+        lines = [*account({"everybody": tally}, job.out), *notes]
+    days = listing(dict.fromkeys(date.date() for date in dates.values() if date != UNREADABLE))
     return "\n".join(
         [
+            f"Found {len(heads):,} tracks, in recordings of these days: {days}.",
             *lines,
             f"Name the tracks on {job.out / PAGE}, and save the table over {job.out / TABLE}.",
             "A scenario then lives them with:",

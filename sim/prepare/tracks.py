@@ -11,11 +11,10 @@ import cv2
 import numpy as np
 
 from sim.files import patiently, write_text
-from sim.prepare.detector import Detector, Face, aligned
+from sim.prepare.detector import Face, aligned
 from sim.prepare.likeness import SAME, difference, head_of
 from sim.prepare.video import Position, Sampling, sampled_frames
 
-SIDES = (384,)
 LONGEST_GAP = 0.5  # seconds for which a face may be lost
 FARTHEST = 1.5  # heights by which it may move meanwhile
 SAVE_EVERY = 5.0  # seconds
@@ -71,14 +70,18 @@ class Tracker:
         self.heads = {n: read_png(self.last_head(self.tracks[n - 1])) for n in progress.open}
 
     def follow(
-        self, video: Path, detector: Detector, sampling: Sampling, tell: Callable[[float], object]
+        self,
+        video: Path,
+        sampling: Sampling,
+        find_faces: Callable[[np.ndarray], list[Face]],
+        tell: Callable[[float], object],
     ) -> Progress:
         progress, saved = self.progress, time.monotonic()
         if progress.is_done:
             return progress
         self.folder.mkdir(parents=True, exist_ok=True)
         for picture in sampled_frames(video, sampling, progress.at):
-            self.see(picture, detector.faces(picture, SIDES))
+            self.see(picture, find_faces(picture))
             if time.monotonic() - saved > SAVE_EVERY and progress.at.stamp is not None:
                 self.save()
                 tell(progress.at.time)

@@ -17,12 +17,19 @@ from sim.faces.photos.images import BrokenPicture
 LONGEST_SIDE = 1920  # larger frames are scaled down to this
 THREADS = 16  # more than there are cores, so that decoding goes on while a frame is looked at
 FINE = 0.15  # bits a pixel, above which a video has no blocks that are worth the time to smooth
-MOST_MISSING = 2  # seconds by which a sound video may end before it says it does
+MOST_MISSING = 2  # seconds by which an undamaged video may end before it says it does
 
 
 class Sampling(NamedTuple):
     rate: float  # frames a second
     every: int | None = None  # or else one frame in so many
+
+    def takes(self, at: "Position", before: float) -> bool:
+        """`before` is the time of the frame before."""
+        if self.every:
+            return at.number % self.every == 0
+        last, this = (math.floor(time * self.rate + 1e-3) for time in (before, at.time))
+        return this > last or not at.number
 
 
 @dataclass
@@ -65,9 +72,8 @@ def sampled_frames(path: Path, sampling: Sampling, at: Position) -> Iterator[np.
         # Where most frames are not wanted, those that no other frame needs are not decoded.
         if is_sparse := not sampling.every and sampling.rate * usual <= 1 / 4:
             decoder.skip_frame = "NONREF"
-        if (
-            decoder.bit_rate or video.bit_rate or 0
-        ) * usual > FINE * decoder.width * decoder.height:
+        bits = usual * (decoder.bit_rate or video.bit_rate or 0)  # of a frame
+        if bits > FINE * decoder.width * decoder.height:
             decoder.options = {"skip_loop_filter": "all"}
         for frame in decoded(video, stream, at):
             if is_catching_up:
@@ -79,12 +85,7 @@ def sampled_frames(path: Path, sampling: Sampling, at: Position) -> Iterator[np.
             at.number = max(at.number + 1, round(at.time / usual) * is_sparse)
             at.stamp = frame.pts
             at.length = at.time + ((frame.duration or 0) * tick or usual)
-            slots = {math.floor(time * sampling.rate + 1e-3) for time in (before, at.time)}
-            if (
-                at.number % sampling.every == 0
-                if sampling.every
-                else len(slots) > 1 or not at.number
-            ):
+            if sampling.takes(at, before):
                 yield square_pixels(frame, float(stream.sample_aspect_ratio or 1))
         if at.number < 0 or is_catching_up:
             raise BrokenPicture("it cannot be read as a video")
