@@ -126,7 +126,7 @@ def test_an_original_photo_is_cropped_to_where_aligned_faces_lie(tmp_path):
     [
         "Ann_Lee\t1\t2\nAnn_Lee 1  Zoë_B\t3\n",
         "name,imagenum1,imagenum2,\r\nAnn_Lee,1,2,\r\n,,,\r\nAnn_Lee,1,Zoë_B,3\r\n",
-        '"Ann_Lee";"1.0";"2.0"\n"Ann_Lee";"1";"Zoë_B";"3"',
+        '"Ann_Lee";"1.0";"2.00E+00"\n"Ann_Lee";"1";"Zoë_B";"3"',
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])

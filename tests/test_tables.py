@@ -351,3 +351,9 @@ def test_the_report_takes_each_infants_own_days_and_hours_and_says_what_was_scal
         heights = np.unique(axes.collections[0].get_paths()[0].vertices[:, 1].round(6))
         assert (heights.tolist(), unit in axes.get_ylabel()) == ([0, 4, 15], True)
         assert ("was scaled" in methods(results.only(arm))) == (arm == "whole")
+
+
+def test_a_group_may_differ_in_case_but_a_mistyped_one_gets_a_message(write):
+    table = write("person,group\na,Dutch\nb,dutch\nc,Dutch.\n", "labels.csv")
+    with pytest.raises(sim.UserError, match=r"^\S+, line 4: the group is 'Dutch\.' here"):
+        read_labels(table, ["a"])

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from unicodedata import normalize
 
 import networkx as nx
 
@@ -14,6 +13,7 @@ from sim.scenario.reading import Key
 from sim.scenario.schema import Scenario
 from sim.settings.growth import waking_hours
 from sim.settings.life import KIN
+from sim.settings.units import letters_of
 from sim.world.calendar import busiest_day, most_occasions
 
 Finding = tuple[Key, str]
@@ -140,8 +140,7 @@ def unknown_people(scenario: Scenario) -> Iterator[Finding]:
             yield ("schedule", "file"), f"{problem}. {suggest(name, scenario.cast)}"
         spellings: dict[str, str] = {}
         for name in () if scenario.people else scenario.cast:
-            letters = "".join(filter(str.isalnum, normalize("NFKC", name).casefold())) or name
-            if spellings.setdefault(letters, name) != name:
+            if spellings.setdefault(letters := letters_of(name), name) != name:
                 problem = f"{schedule.file.name} has both '{spellings[letters]}' and '{name}'"
                 yield ("schedule", "file"), f"{problem}. Spell each person one way"
 

@@ -90,6 +90,11 @@ def spelling(name: str) -> str:
     return tidy(name).casefold().replace("_", " ")
 
 
+def letters_of(name: str) -> str:
+    """What two names share if one is only the other mistyped, as `Mum.` is."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
+
+
 def as_text(cell: str) -> str:
     """Text for a CSV file that a spreadsheet will not run as a formula."""
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell

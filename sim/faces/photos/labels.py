@@ -10,7 +10,7 @@ from sim.settings.features import SEXES
 from sim.settings.kinds import Kind
 from sim.settings.tables.numbers import number
 from sim.settings.tables.table import Row, columns_headed, is_missing, read_table, single
-from sim.settings.units import spelling
+from sim.settings.units import letters_of, spelling
 
 HEADERS = {
     "person": ("id", "face id", "person id", "subject", "participant", "model", "name", "folder"),
@@ -48,6 +48,7 @@ def read_labels(path: Path, folders: list[str]) -> dict[str, Label]:
 
     table = read_table(path, is_header, "the headers person and group (or sex or age)")
     columns, rows = single(table, columns_headed(table.header, HEADERS)), dict[str, Label]()
+    groups: dict[str, str] = {}
     for line, row in table.rows.items():
         with table.at(line):
             if not (person := row[columns["person"]]):
@@ -58,7 +59,9 @@ def read_labels(path: Path, folders: list[str]) -> dict[str, Label]:
             if sex and not known and sex not in NEITHER:
                 raise ValueError(f"`sex` must be female, male or other, and not {cells['sex']!r}")
             age = number(table.plain(row, columns["age"]), "age") if "age" in cells else None
-            label = Label(cells.get("group", ""), "".join(known), age)
+            label = Label(group := cells.get("group", ""), "".join(known), age)
+            if spelling(first := groups.setdefault(letters_of(group), group)) != spelling(group):
+                raise ValueError(f"the group is '{group}' here and '{first}' above. Keep one")
             if rows.setdefault(spelling(person), label) != label:
                 raise ValueError(f"{person} has another row that differs. Keep one")
     table.check()

@@ -129,7 +129,11 @@ def ways_to_split(line: str) -> list[list[str]]:
     """The list may have been through a spreadsheet, which also writes 2 as 2.0."""
     rows = (next(csv.reader([line[:LONGEST_LINE]], delimiter=mark), []) for mark in "\t,; ")
     cells = ([cell.strip() for cell in row] for row in (*rows, line.split()))
-    return [[re.sub(r"^(-?\d+)\.0+$", r"\1", cell) for cell in row if cell] for row in cells]
+    return [[as_whole(cell) for cell in row if cell] for row in cells]
+
+
+def as_whole(cell: str) -> str:
+    return f"{float(cell):g}" if re.fullmatch(r"-?\d+\.(0+|\d+[eE][-+]?0?\d)", cell) else cell
 
 
 def pair_in(cells: list[str]) -> tuple[str, str, bool] | None:
