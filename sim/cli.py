@@ -252,10 +252,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"{error}\nNothing finished is lost. Mend this, and run it again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print(
-            "\nStopped." + " The same command carries on." * (name in ("", "prepare")),
-            file=sys.stderr,
-        )
+        carries_on = name in ("", "prepare")
+        print("\nStopped." + " The same command carries on." * carries_on, file=sys.stderr)
         return 130
     finally:
         signal.signal(signal.SIGTERM, before)

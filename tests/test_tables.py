@@ -298,6 +298,9 @@ def test_a_table_of_families_can_give_each_infant_its_covariates(study, write):
     cohort = study(COHORT, f"sample.us.file={table}", "repeats=2")
     lives = [cohort.variant(None, repeat) for repeat in (0, 1)]
     assert {(v.drawn["us.income"], *v.scenario.cast) for v in lives} == {(5, "gran"), (9, "mum")}
+    write("schedule.infant,seed\n3.10,5\n,9\n", "us.csv")
+    with pytest.raises(sim.UserError, match="several infants"):
+        study(COHORT, f"sample.us.file={table}", "repeats=2")
 
 
 @pytest.mark.usefixtures("in_one_process")

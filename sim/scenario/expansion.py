@@ -107,8 +107,11 @@ def expand(name: str, whole: Document) -> Study:
             return variants
         labels = {name: value for draw in draws for name, value in draw.labels.items()}
         lives, _ = combine(merge(shared, *(draw.settings for draw in draws)), arms, axes)
-        for problem in (found for draw in draws for found in strays(draw, base, lives)):
-            raise UserError(problem)
+        if problems := [found for draw in draws for found in strays(draw, base, lives)]:
+            raise UserError("\n".join(problems))
+        if cohort(whole, lives):
+            cause = f"repeat {repeat} has a table of several infants. Give it a `{INFANT}`"
+            raise UserError(whole.problem(("sample",), cause))
         values = ({key: value_of(life.scenario, key) for key in sample.keys} for life in lives)
         return [replace(v, drawn=own | labels) for v, own in zip(lives, values, strict=True)]
 

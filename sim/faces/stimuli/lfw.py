@@ -133,7 +133,7 @@ def ways_to_split(line: str) -> list[list[str]]:
 
 
 def as_whole(cell: str) -> str:
-    return f"{float(cell):g}" if re.fullmatch(r"-?\d+\.(0+|\d+[eE][-+]?0?\d)", cell) else cell
+    return f"{float(cell):g}" if re.fullmatch(r"-?\d+(\.0+|\.?\d*[eE]\+0?\d)", cell) else cell
 
 
 def pair_in(cells: list[str]) -> tuple[str, str, bool] | None:
