@@ -20,6 +20,9 @@ LIVES = {
     **{mode: {"brain.learning": mode} for mode in ("replay", "naive", "batch", "rehearsal")},
     "no teacher": {"brain.labels": "encounter"},
     "growing sight": {"vision": {"acuity": "growing", "colour": "growing"}},
+    "fixating": {"attention.eyes": 0.8},
+    "preferring": {"attention.prefers": "novel"},
+    "three naps": {"sleep.naps": 3},
 }
 # LFW needs photos, so real_faces.py times it.
 TESTS: dict[str, dict[str, object]] = {

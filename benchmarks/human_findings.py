@@ -18,7 +18,7 @@ from sim.report.results import Results
 from sim.report.text.summary import estimate
 
 Finding = tuple[str, pd.Series]
-EFFORT = "brain.embedder.updates"
+EFFORT = "sleep.effort"
 DAYS = {1: 30, 3: 91, 4: 122, 6: 182, 9: 274, 12: 365}
 
 
@@ -83,5 +83,5 @@ if __name__ == "__main__":
     for results in map(sim.open_study, sys.argv[1:]):
         table = results.results
         for effort, rows in table.groupby(EFFORT) if EFFORT in table else [("its own", table)]:
-            print(f"{results.about['title']}, at {effort} updates a night")
+            print(f"{results.about['title']}, at an effort of {effort}")
             show(replace(results, results=rows))

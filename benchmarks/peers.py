@@ -24,7 +24,7 @@ from models.networks.augment import augment
 from models.networks.layers import autoencoder_networks, embedder_network
 from sim.scenario.schema import Scenario
 
-PEOPLE, FRAMES, ROUNDS = 8, 240, 3
+PEOPLE, FRAMES, ROUNDS, UPDATES = 8, 240, 3, 80
 FP32 = Hardware(torch.device("cpu"), bfloat16=False)
 
 
@@ -34,7 +34,7 @@ def noise(count: int, size: int) -> Tensor:
 
 def ours(learning: str) -> Callable[[], float]:
     """Images a second in a night on which half of the people are recalled from before."""
-    settings = [f"brain.learning={learning}", "arms=null", "brain.embedder.updates=80"]
+    settings = [f"brain.learning={learning}", "arms=null", f"brain.embedder.updates={UPDATES}"]
     scenario = sim.load("headcam", settings).scenario()
     brain = ComposedBrain(scenario.brain, Setup(48, 0, 0, Hardware.find("cpu")))
 
@@ -46,7 +46,7 @@ def ours(learning: str) -> Callable[[], float]:
     night(range(PEOPLE // 2))
     later = range(PEOPLE // 2, PEOPLE)
     night(later)
-    images = scenario.brain.embedder.updates * scenario.brain.embedder.batch
+    images = UPDATES * scenario.brain.embedder.batch
     return lambda: images / timed(lambda: night(later, "memory", "autoencoder"))
 
 
@@ -127,7 +127,7 @@ def paper_preset(hardware: Hardware, coded: int) -> None:
 
     def tuned() -> None:
         brain.embedder.update(frames[:batch], people, rng)
-        brain.learning.learn({0: frames}, rng)  # it ends by reading its loss
+        brain.learning.learn({0: frames}, Night(), rng)  # it ends by reading its loss
 
     def plain() -> None:
         embedder.loss(embedder(frames[:batch]), people).backward()

@@ -33,7 +33,7 @@ class ComposedBrain(Brain):
         """The learning rule. Memory has met the day's faces before it, and stores them after it."""
         learning, embedder, frozen = self.learning, self.embedder, night.frozen
         if "autoencoder" not in frozen:
-            learning.learn(day.frames, rng.keeping)
+            learning.learn(day.frames, night, rng.keeping)
         if "memory" not in frozen:
             learning.keep(day.frames, rng.keeping)
         if "embedder" not in frozen:
@@ -41,9 +41,11 @@ class ComposedBrain(Brain):
             sampler = self.identities.sampler(day, embedder, rng.sampling)
             if "memory" in frozen:
                 sampler.include_unkept_day()
-            effort = embedder.effort(sampler.epoch)
-            with embedder.among(sampler.narrow(math.prod(effort))):
-                embedder.learn(sampler, effort, rng.varying, night.checkpoint)
+            sampler.replay = night.replay if sampler.is_kept.any() else None
+            effort = embedder.effort(night, sampler.epoch)
+            if effort.updates:
+                with embedder.among(sampler.narrow(math.prod(effort))):
+                    embedder.learn(sampler, effort, rng.varying, night.checkpoint)
 
     def embed(self, frames: Frames) -> Vectors:
         return self.embedder.embed(frames)
@@ -75,10 +77,15 @@ class ComposedBrain(Brain):
     def describe(self) -> str:
         own = self.brain_settings.embedder
         network, optimiser = (WORDS.get(name, name) for name in (own.backbone, own.optimiser))
-        effort = f"{own.epochs} epochs" if own.epochs else f"{own.updates} updates"
+        if own.epochs:
+            effort = f"In each sleep it had {own.epochs} epochs"
+        elif own.updates is None:
+            effort = f"In sleep it had {own.updates_per_hour:g} updates for each hour of face time,"
+        else:
+            effort = f"Each day's sleep gave it {own.updates} updates"
         return (
             f"A {network} network learnt from scratch with {self.embedder.loss.describe()}. "
-            f"Each night it had {effort} in batches of {own.batch} ({optimiser}, learning rate "
+            f"{effort} in batches of {own.batch} ({optimiser}, learning rate "
             f"{own.learning_rate:g}). "
             f"It learnt from the day's frames and {self.learning.describe()}."
         )

@@ -13,6 +13,7 @@ from models.hardware import as_images
 from models.identities.inferred import InferredIdentities
 from models.identities.told import ToldIdentities
 from models.learning import Learning, Naive
+from models.memory.recent import RecentTracks
 from models.memory.recognition import Index, Memory, is_within
 from models.networks.sampler import Day
 from models.parts import Part
@@ -43,7 +44,8 @@ class Brain(Part):
         self.memory, self.learning = Memory(settings.memory), self.make_learning()
         parts = self.embed_tensor, self.memory, self.learning, setup.hardware
         self.identities = IDENTITIES[settings.labels](settings, *parts)
-        self._tracks: list[Track] = []  # since the last sleep
+        self._recent = RecentTracks(self.embed)
+        self._minutes = 0.0  # of face time that no sleep has learnt from yet
         self._nights = 0
         self._index: Index | None = None  # of memory, until that changes
         self.not_state.update(vars(self))
@@ -84,38 +86,44 @@ class Brain(Part):
     # What the world and the probes call.
 
     def see(self, track: Track) -> None:
+        """A track too brief for a frame still counts as face time."""
+        self._minutes += track.minutes
         if len(track.frames):
-            self._tracks.append(track)
+            self._recent.tracks.append(track)
+            self._index = None
 
     def sleep(self, night: Night) -> None:
-        """Learn from the day, remember who was in it, and let go of its frames.
+        """Learn from the tracks since the last sleep, remember their people, and let go of them.
 
-        After a day without faces no brain learns, so that all make the same number of updates.
+        Without a frame no brain learns, so that all make the same number of updates.
         """
-        tracks, self._tracks, self._index = self._tracks, [], None
+        tracks, self._index = self._recent.release(), None
         self._nights += 1
         if tracks:
+            night, self._minutes = night._replace(minutes=self._minutes), 0.0
             rng = np.random.default_rng([self.setup.seed, self._nights])
             sampling, varying, keeping, storing = rng.spawn(4)
             day, is_frozen = self.identities.register_people(tracks), "memory" in night.frozen
             with self.setup.hardware.seeded(int(keeping.integers(2**63))):
                 self.identities.check_memory(day, storing, is_frozen)
                 self.train(tracks, day, night, Generators(sampling, varying, keeping))
-                self.identities.remember(day, self._nights, storing, is_frozen)
+                self.identities.remember(day, night, self._nights, storing)
 
     @property
     def people(self) -> list[str]:
         """Those whom it has in mind: their names if it is told them, and else its own."""
-        return self.identities.people
+        return self._recent.people(self.identities.people)
 
     @property
     def exposure(self) -> list[int]:
         """The frames seen of each."""
-        return self.identities.exposure
+        return self._recent.exposure(self.identities.people, self.identities.exposure)
 
     def distances(self, embeddings: Vectors, in_sigmas: bool = True) -> Vectors:
         """[frames, people]. Somebody who came while memory was frozen is infinitely far."""
-        self._index = self._index or self.memory.index(range(len(self.people)))
+        if not self._index:
+            memory = self._recent.beside(self.memory, self.identities.people)
+            self._index = memory.index(range(len(self.people)))
         return self._index.distances(embeddings, in_sigmas)
 
     @property
@@ -156,14 +164,14 @@ class Brain(Part):
     def state_dict(self) -> dict[str, Any]:
         """Everything that lasts from one day to the next, as plain tensors and numbers."""
         parts = {"memory": self.memory.state_dict(), "past": self.learning.state_dict()}
-        own = {"nights": self._nights, "own": super().state_dict()}
+        own = {"nights": self._nights, "minutes": self._minutes, "own": super().state_dict()}
         return self.identities.state_dict() | parts | own
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.identities.load_state_dict(state)
         self.memory.load_state_dict(state["memory"])
         self.learning.load_state_dict(state["past"])
-        self._nights, self._index = state["nights"], None
+        self._nights, self._minutes, self._index = state["nights"], state.get("minutes", 0.0), None
         super().load_state_dict(state["own"])
 
     # Where the built-in brain has more parts than a user's needs.

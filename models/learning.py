@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
+from models.experience import Night
 from models.parts import Part
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Learning(Part):
     adjusts_updates: ClassVar[bool] = False  # whether `adjust` is called
     keeps_all: ClassVar[bool] = False  # so that the day's frames are drawn from it too
 
-    def learn(self, today: "dict[int, Tensor]", rng: np.random.Generator) -> None:
+    def learn(self, today: "dict[int, Tensor]", night: Night, rng: np.random.Generator) -> None:
         """Train any network of its own on the day's frames, unless `autoencoder` is frozen."""
 
     def keep(self, today: "dict[int, Tensor]", rng: np.random.Generator) -> None:

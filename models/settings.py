@@ -114,7 +114,10 @@ class EmbedderSettings(Settings):
     momentum: float = Field(0, ge=0, lt=1)
     """SGD's."""
     learning_rate: float = Field(1e-3, gt=0)
-    """The step size at the start of each night."""
+    """The step size at the start of each sleep."""
+    warm_up: int = Field(20, ge=0)
+    """The first updates of life, over which the step size rises to that. Full first steps leave
+    an infant who has seen little worse off than one who has seen nothing."""
     weight_decay: float = Field(0.05, ge=0)
     """As the optimiser defines it."""
     clip: float = Field(0, ge=0)
@@ -123,10 +126,13 @@ class EmbedderSettings(Settings):
     """Frames in one update."""
     early_layers: int = Field(2, ge=1)
     """How many layers with weights `freeze: early_layers` takes, with their normalisation."""
-    updates: int = Field(8, ge=0)
-    """Updates a night, the same in every mode of learning."""
+    updates_per_hour: float = Field(4.5, ge=0, le=100_000)
+    """Updates in sleep for each hour of face time since the last one. Fractions carry over."""
+    updates: int | None = Field(None, ge=0)
+    """If given, this replaces `updates_per_hour`: updates a day, however little was seen in it. A
+    protocol has 8 if not given."""
     epochs: int = Field(0, ge=0)
-    """Above 0 this replaces `updates`: passes a night, so that more frames mean more updates."""
+    """Above 0 this replaces both: passes in each sleep over as many frames as were seen."""
     until_perfect: bool = False
     """With `epochs`, whether a night ends after a pass without a mistake."""
     slow_every: int = Field(0, ge=0)
@@ -139,6 +145,12 @@ class EmbedderSettings(Settings):
     """Whether they are also filtered, blotched and partly covered, which suits long training."""
     recolour: bool = True
     """Whether those two also change saturation and colour cast."""
+
+    @property
+    def learns(self) -> bool:
+        return bool(
+            self.epochs or (self.updates_per_hour if self.updates is None else self.updates)
+        )
 
     def patch_numbers(self, side: int) -> int:
         """A compact embedding's numbers for each 8 x 8 patch of an image with this side."""

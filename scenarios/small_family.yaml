@@ -16,7 +16,7 @@ routines:
 camera: {frames_per_minute: 0.25}
 
 brain:
-  embedder: {updates: 4, batch: 32, learning_rate: 0.003}
+  embedder: {updates_per_hour: 3, batch: 32, learning_rate: 0.003}
   autoencoder: {updates: 30, settle: 400}
   memory: {frames: 6, refresh: 6}
 

@@ -10,7 +10,7 @@ from conftest import born, grown, last
 from pytorch_metric_learning.losses import ArcFaceLoss
 
 import sim
-from models.experience import Track
+from models.experience import Night, Track
 from models.hardware import Hardware
 from models.losses.classes import arcface_logits, cosines, focal_loss
 from models.networks.layers import autoencoder_networks
@@ -55,7 +55,7 @@ def test_a_code_has_at_most_a_twentieth_of_its_images_numbers(size):
 def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(family):
     days = ("routines.home.days=[mon, tue, fri]", "routines.evenings.days=thu")
     brains = [grown(family(*days, f"brain.learning={mode}", "probes={}")).brain for mode in MODES]
-    assert {brain.embedder.updates for brain in brains} == {2 * 6}
+    assert {brain.embedder.updates for brain in brains} == {2 * 7}
 
 
 def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):
@@ -130,7 +130,7 @@ def test_adams_moments_survive_a_resume_under_another_memory_layout(code):
     def next_update(autoencoder):
         before = autoencoder.encoder[2].weight.detach().clone()
         with autoencoder.hardware.seeded(0):
-            autoencoder.learn(frames, np.random.default_rng(0))
+            autoencoder.learn(frames, Night(), np.random.default_rng(0))
         return (autoencoder.encoder[2].weight.detach() - before).flatten()
 
     unbroken, resumed = made(torch.channels_last), made(torch.contiguous_format)

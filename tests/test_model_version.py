@@ -22,6 +22,7 @@ SHORT += ["probes={reconstruction: {frames: 4}, habituation: {people: 3, frames:
 SHORT += ["probes={views: {people: 3}, preference: {of: {sex: male}, people: 2, frames: 2}}"]
 LIVES = {
     **{mode: [f"brain.learning={mode}"] for mode in ("replay", "naive", "batch", "rehearsal")},
+    "by dose": ["brain.embedder.updates=null", "attention={faces: 0.8, eyes: 0.5}", "sleep.naps=1"],
     "ewc": ["brain.learning=ewc"],
     "time contrastive": ["brain.embedder.loss=time_contrastive", "brain.learning=naive"],
     "untaught": ["brain.labels=encounter", "probes.preference=null"],

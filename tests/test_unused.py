@@ -53,8 +53,30 @@ ONLY = ["probes.recognition=null", "probes.false_alarms=null"]
 # Each kind of life, and the sections in which every setting is changed in turn.
 LIVES = {
     "replay": ([], ["seed", "duration", "brain", "camera", "vision", "faces", "ties", "reference"]),
+    "by dose": (
+        ["brain.embedder.updates=null", "attention.eyes=0.5"],
+        ["brain.embedder.updates_per_hour", "attention", "sleep"],
+    ),
+    "a spell": (
+        ["events.spell={at: 1, attention: {eyes: 0.5}, sleep: {naps: 1}}"],
+        ["events.spell.attention", "events.spell.sleep"],
+    ),
+    "answered": (
+        ["events.low={at: 1, changes: mum, responsiveness: 0.1}"],
+        ["events.low.responsiveness"],
+    ),
+    "one at a time": (["routines.home.who=mum"], ["attention.prefers"]),
+    "steered": (
+        [*ONLY, "probes.verification={people: 2}", "attention.prefers=novel"],
+        ["brain.memory.frames"],
+    ),
+    "no effort": (["sleep.effort=0"], ["brain.embedder", "brain.autoencoder", "sleep.replay"]),
+    "set replay": (["sleep.replay=0.3"], ["brain.replay.present"]),
     "family": ([], ["people.mum", "routines.visits", "events.move"]),
-    "naive": (["brain.learning=naive"], ["brain.memory", "brain.replay", "brain.autoencoder"]),
+    "naive": (
+        ["brain.learning=naive"],
+        ["brain.memory", "brain.replay", "brain.autoencoder", "sleep"],
+    ),
     "batch": (["brain.learning=batch"], ["brain.memory", "brain.replay", "brain.autoencoder"]),
     "rehearsal": (
         ["brain.learning=rehearsal", "camera.frames_per_minute=8", "brain.replay.prototypes=99"],
@@ -81,10 +103,13 @@ LIVES = {
     ),
     "no updates": (
         ["brain.embedder.updates=0", "brain.autoencoder.updates=0", "brain.plasticity.half_life=9"],
-        ["brain"],
+        ["brain", "sleep"],
     ),
-    "frozen": (["events.stop={at: 0, freeze: [embedder, autoencoder]}"], ["brain"]),
-    "frozen memory": (["events.stop={at: 0, freeze: memory}"], ["brain.memory", "brain.replay"]),
+    "frozen": (["events.stop={at: 0, freeze: [embedder, autoencoder]}"], ["brain", "sleep"]),
+    "frozen memory": (
+        ["events.stop={at: 0, freeze: memory}"],
+        ["brain.memory", "brain.replay", "sleep.replay"],
+    ),
     "early layers": (
         ["events.stop={at: 1, freeze: early_layers}", "brain.plasticity.half_life=2"],
         ["brain.embedder.early_layers", "brain.plasticity"],
@@ -120,7 +145,7 @@ LIVES = {
     ),
     "recorded": (
         ["routines=null", "schedule={file: PLACE/days.csv, birth: 2026-03-01}"],
-        ["camera", "ties", "schedule"],
+        ["camera", "ties", "schedule", "attention", "sleep", "people.mum.responsiveness"],
     ),
     "dated": (
         ["routines=null", "schedule={file: PLACE/dates.csv, birth: 2026-03-01}"],
@@ -136,7 +161,7 @@ LIVES = {
     ),
     "tracks": (
         ["routines=null", "schedule.file=PLACE/filmed/tracks.csv", "faces.photos=PLACE/filmed"],
-        ["camera", "schedule.test", "faces.test_share", "faces.layout"],
+        ["camera", "attention", "schedule.test", "faces.test_share", "faces.layout"],
     ),
     "chosen tracks": (
         [
@@ -147,7 +172,7 @@ LIVES = {
     ),
     "protocol": (
         [*NO_LIFE, "protocol={people: 4, frames: 8}", "duration=7"],
-        ["camera", "protocol"],
+        ["camera", "protocol", "attention", "sleep"],
     ),
     "diet": (
         [
@@ -200,6 +225,16 @@ OTHER_VALUES = {
     "batch": [6],
     "early_layers": [1],
     "updates": [3],
+    "updates_per_hour": [9],
+    "warm_up": [0],
+    "faces": [0.5],
+    "eyes": [0.1],
+    "naps": [2],
+    "effort": [0],
+    "prefers": ["novel"],
+    "sleep.replay": [0],
+    "responsiveness": [1],
+    "expression": [3],
     "epochs": [2],
     "slow_every": [1],
     "settle": [1],

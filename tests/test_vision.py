@@ -13,13 +13,16 @@ from sim.world.sight import CLEAR, Sight, sight_at, typical_acuity
 NORMS = {0.5: 0.66, 2: 2.02, 4: 5.48, 6: 7.44, 8: 9.81, 12: 11.08, 24: 14.64}
 
 
-def grating(cycles, size=48):
-    wave = 128 + 100 * np.cos(2 * np.pi * cycles * (np.arange(size) + 0.5) / size)
-    return np.broadcast_to(wave.round()[:, None], (1, size, size, 3)).astype(np.uint8)
+def grating(cycles, size=48, contrast=1.0, angle=0.0, phase=0.0):
+    line = (np.arange(size) + 0.5) / size
+    along = np.cos(angle) * line + np.sin(angle) * line[:, None]
+    wave = 127.5 * (1 + contrast * np.cos(2 * np.pi * cycles * along + phase))
+    return np.broadcast_to(wave.round()[..., None], (1, size, size, 3)).astype(np.uint8)
 
 
-def contrast(frames):
-    return frames.std() / grating(1).std()
+def left_of(frames, sight, degrees):
+    """The share of their contrast that is seen, where they are so many degrees wide."""
+    return sight.see(frames, 0.1 / np.tan(np.radians(degrees / 2))).std() / frames.std()
 
 
 def test_acuity_follows_the_published_norms():
@@ -27,24 +30,40 @@ def test_acuity_follows_the_published_norms():
     assert fitted == pytest.approx(list(NORMS.values()), rel=0.08)
 
 
-def test_a_grating_at_the_acuity_limit_is_at_threshold_at_any_image_size():
-    distance = 0.1 / np.tan(np.radians(10))  # a frame is then 20 degrees wide
-    for size in (32, 96):
-        limit, half = (contrast(Sight(0.5).see(grating(c, size), distance)) for c in (10, 5))
-        assert (limit, half) == pytest.approx((1 / 50, 50**-0.5), abs=0.005)  # half a grey level
+@given(st.integers(0, 365), st.sampled_from([48, 96]), st.floats(0, np.pi), st.floats(0, np.pi))
+def test_a_grating_is_seen_below_the_acuity_of_the_age_and_not_above(day, size, angle, phase):
+    sight, limit = Sight(typical_acuity(day)), size / 3  # in cycles across the frame
+    distance, seen = 0.1 / np.tan(np.radians(limit / sight.acuity / 2)), []
+    for frames in (grating(share * limit, size, 1, angle, phase) for share in (0.7, 1.3)):
+        shown, left = ((own - own.mean()).ravel() for own in (frames, sight.see(frames, distance)))
+        seen.append(shown @ left / (shown @ shown))
+    assert seen[0] > 0.3 and seen[1] < 0.01
 
 
-@given(st.floats(0.5, 15), st.floats(0.3, 1.5), st.integers(4, 20))
-def test_blur_is_graded_and_grows_with_distance_and_with_fineness(acuity, distance, cycles):
+@pytest.mark.parametrize("day", [0, 30, 91])
+def test_a_staircase_of_gratings_finds_the_acuity(day):
+    sight, degrees = Sight(typical_acuity(day)), 40 / typical_acuity(day)
+    seen = [n for n in range(1, 60) if left_of(grating(n, 128), sight, degrees) > 0]
+    assert seen == [*range(1, 40)]
+
+
+def test_a_faint_pattern_is_lost_for_good_and_an_older_infant_sees_it():
+    faint, strong = grating(4, contrast=0.1), grating(4, contrast=0.5)
+    newborn, older = Sight(typical_acuity(0)), Sight(typical_acuity(91))
+    assert left_of(faint, newborn, 25) == 0
+    assert min(left_of(strong, newborn, 25), left_of(faint, older, 25)) > 0.5
+    # Nor does it come through on top of a coarse pattern that is seen.
+    coarse = grating(1, contrast=0.6)
+    both = (coarse + (faint - 127.5)).round().astype(np.uint8)
+    assert abs(newborn.see(both, 0.45).astype(int) - newborn.see(coarse, 0.45)).max() <= 1
+
+
+@given(st.floats(0.5, 15), st.floats(0.3, 1.5), st.integers(1, 20))
+def test_sensitivity_falls_with_distance_and_with_fineness(acuity, distance, cycles):
     def seen(acuity=acuity, distance=distance, cycles=cycles):
-        return Sight(acuity).gain(np.array([[cycles]]), distance).item()
+        return Sight(acuity).sensitivity(np.array([cycles]), distance).item()
 
-    assert (
-        0
-        <= max(seen(acuity / 2), seen(distance=2 * distance), seen(cycles=cycles + 1))
-        < seen()
-        < 1
-    )
+    assert max(seen(acuity / 2), seen(distance=2 * distance), seen(cycles=cycles + 1)) <= seen()
 
 
 def test_colour_is_an_option_and_clear_sight_changes_nothing(family):

@@ -71,7 +71,7 @@ def takes(field: FieldInfo) -> str:
     start = next((shape[get_origin(p)] for p in within if get_origin(p) in shape), "")
     if get_origin(field.annotation) is dict:
         return "names with values"
-    start *= "curve" not in kinds
+    start *= not any(kind.startswith("curve") for kind in kinds)
     if start.startswith("one") and any(get_origin(part) is tuple for part in within):
         return "a list of lists"
     return start + ", ".join([*words, *(f"`{choice}`" for choice in choices(field))])

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.experience import Track
+from models.experience import Night, Track
 from models.hardware import pick
 from models.identities import Identities
 from models.identities.grouping import ESTABLISHED, Person, regroup, tracks_to_forget
@@ -107,8 +107,8 @@ class InferredIdentities(Identities):
             sampler.shares = sizes / sizes.sum()
         return sampler
 
-    def remember(self, day: Day, night: int, rng: np.random.Generator, is_frozen: bool) -> None:
-        if is_frozen:  # the day's tracks served that night's learning alone
+    def remember(self, day: Day, night: Night, number: int, rng: np.random.Generator) -> None:
+        if "memory" in night.frozen:  # the day's tracks served that night's learning alone
             for track in day.frames:
                 del self.frames[track], self.prototypes[track]
             return
@@ -122,7 +122,8 @@ class InferredIdentities(Identities):
                 del self.prototypes[track]
                 self.learning.forget(track)
         self.groups, kept = list(filter(None, self.tonight)), set(self.learning.knows())
-        if stale := sorted([track for track in self.prototypes if track in kept][:REFRESH]):
+        stale = sorted([track for track in self.prototypes if track in kept][:REFRESH])
+        if stale and night.recalls:
             self.picture(stale, self.learning.recall(np.repeat(stale, RECALLED_FRAMES), rng))
         self.memory.people = dict(enumerate(map(self.prototypes_of, self.groups)))
 

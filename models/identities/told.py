@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.experience import Track
+from models.experience import Night, Track
 from models.hardware import pick
 from models.identities import Identities
 from models.networks.embedder import Embedder
@@ -23,7 +23,9 @@ class ToldIdentities(Identities):
     def __post_init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.exposure: list[int] = []  # frames seen of each
-        self.refreshed: list[int] = []  # the night on which each one's prototypes were made
+        self.refreshed: list[
+            int
+        ] = []  # the number of the sleep in which each one's prototypes were made
 
     @property
     def people(self) -> list[str]:
@@ -62,13 +64,13 @@ class ToldIdentities(Identities):
             embedder.add_people([day.frames.get(person) for person in newcomers])
         return BatchSampler(self.settings, day, self.learning, self.exposure, self.hardware, rng)
 
-    def remember(self, day: Day, night: int, rng: np.random.Generator, is_frozen: bool) -> None:
+    def remember(self, day: Day, night: Night, number: int, rng: np.random.Generator) -> None:
         """Remake prototypes with the embedder as it now is, for everyone who can be pictured."""
-        if is_frozen:
+        if "memory" in night.frozen:
             return
         settings, kept = self.settings.memory, set(self.learning.knows())
         frames = {p: [some(seen, settings.frames, rng)] for p, seen in day.frames.items()}
-        if kept and settings.refresh:
+        if kept and settings.refresh and night.recalls:
             stalest = np.argsort(self.refreshed, kind="stable").tolist()
             absent = islice((p for p in stalest if p in kept and p not in frames), settings.refresh)
             people = sorted([*kept.intersection(frames), *absent])
@@ -80,7 +82,7 @@ class ToldIdentities(Identities):
         embeddings = np.split(self.embed(torch.cat(pictured)), ends[:-1])
         for person, own in zip(frames, embeddings, strict=True):
             self.memory.store(person, own)
-            self.refreshed[person] = night
+            self.refreshed[person] = number
 
     def state_dict(self) -> dict[str, Any]:
         return {"people": self.people, "exposure": [*self.exposure], "refreshed": [*self.refreshed]}

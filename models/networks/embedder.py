@@ -12,11 +12,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Frames, Vectors
-from models.experience import Setup, SleepCheckpoint
+from models.experience import Night, Setup, SleepCheckpoint, whole_updates
 from models.hardware import as_images, check_finite, load_optimiser
 from models.learning import Learning
 from models.losses.base import Batch, Loss
 from models.networks.augment import augment
+from models.networks.foils import with_foils
 from models.networks.layers import early_layers, embedder_network
 from models.networks.roughen import roughen
 from models.networks.sampler import BatchSampler
@@ -26,7 +27,8 @@ from models.settings import BrainSettings
 FIRST_FRAMES = 16_384  # the most that place the classes of all of a night's newcomers
 # An untrained network puts everyone in one place. If more classes start there, it collapses.
 FEW = 3
-WARM_UP = 0.05
+WARM_UP = 0.05  # the share of a night, with `anneal`
+BATCH_NORMS = nn.BatchNorm1d, nn.BatchNorm2d
 CHECK_EVERY = 100  # updates; looking at the loss makes a GPU wait
 
 
@@ -57,7 +59,10 @@ class Embedder:
             weight_decay=settings.weight_decay,
             fused=True,
         )
+        norms = (layer for layer in self.network.modules() if isinstance(layer, BATCH_NORMS))
+        self.momenta = {layer: layer.momentum for layer in norms if layer.momentum}
         self.updates = 0
+        self.owed = 0.0  # the fraction of an update that carries over to the next sleep
         self.plasticity = 1.0  # the share of the learning rate that is left
         self.early_frozen = False
 
@@ -94,12 +99,17 @@ class Embedder:
         yield
         self.set_centres(everyone.index_copy_(0, chosen, self.centres.detach()))
 
-    def effort(self, epoch_frames: int) -> Effort:
+    def effort(self, night: Night, epoch_frames: int) -> Effort:
         settings = self.settings
-        if not settings.epochs:
-            return Effort(settings.batch, settings.updates, 1)
-        batch = min(settings.batch, max(2, epoch_frames))
-        return Effort(batch, math.ceil(epoch_frames / batch), settings.epochs)
+        if settings.epochs:
+            batch = min(settings.batch, max(2, epoch_frames))
+            return Effort(batch, math.ceil(night.effort * epoch_frames / batch), settings.epochs)
+        if settings.updates is None:
+            due = settings.updates_per_hour * night.minutes / 60
+        else:
+            due = settings.updates * night.share
+        updates, self.owed = whole_updates(self.owed + night.effort * due)
+        return Effort(settings.batch, updates, 1)
 
     def learn(
         self,
@@ -110,8 +120,6 @@ class Embedder:
     ) -> None:
         """One night's updates. `sampler` has its own generator, which a checkpoint keeps too."""
         settings, steps, seed = self.settings, effort.updates * effort.epochs, torch.initial_seed()
-        if len(self.centres) < 2:
-            return  # with nobody to tell them from, one person gives no gradient
         learning = self.learning
         generators = [rng.bit_generator, sampler.rng.bit_generator]
         step, total = 0, torch.zeros(2, device=self.hardware.device)  # the epoch's loss, mistakes
@@ -159,18 +167,26 @@ class Embedder:
         settings = self.settings
         slowed = epoch // settings.slow_every if settings.slow_every else 0
         annealed = min(done / WARM_UP, (1 - done) / (1 - WARM_UP)) if settings.anneal else 1
-        return settings.learning_rate * 0.1**slowed * annealed * self.plasticity
+        warmed = min(1, (self.updates + 1) / (settings.warm_up or 1))
+        return settings.learning_rate * 0.1**slowed * annealed * warmed * self.plasticity
 
     def update(self, frames: Tensor, people: Tensor, rng: np.random.Generator) -> Tensor:
         """One step. Returns the loss and the number of mistakes, still on the device."""
-        settings, images = self.settings, as_images(frames)
+        settings, images, centres = self.settings, as_images(frames), self.centres[:]
+        if len(centres) == 1 and not self.loss.in_pairs:
+            # One class gives no gradient, so the only person known is told from made-up others.
+            images, people = with_foils(images, rng, self.hardware)
+            centres = torch.cat([centres, -centres])
         if settings.augment:
             images = augment(images, rng, self.hardware, settings.recolour)
         if settings.roughen:
             images = roughen(images, rng, self.hardware, settings.recolour)
+        # Their statistics start as a plain mean, or made-up starting values would last for days.
+        for layer, momentum in self.momenta.items():
+            layer.momentum = max(momentum, 1 / (self.updates + 1))
         with self.hardware.autocast():
             embeddings = self.network(images)
-        batch = Batch(embeddings.float(), people, self.centres)
+        batch = Batch(embeddings.float(), people, centres)
         loss = self.loss(batch)
         loss.backward()
         if self.learning.adjusts_updates:
@@ -188,6 +204,7 @@ class Embedder:
             "centres": self.centres.detach(),
             "optimiser": self.optimiser.state_dict(),
             "updates": self.updates,
+            "owed": self.owed,
             "loss": self.loss.state_dict(),
         }
 
@@ -196,7 +213,7 @@ class Embedder:
         self.set_centres(state["centres"])
         load_optimiser(self.optimiser, state["optimiser"])
         self.loss.load_state_dict(state["loss"])
-        self.updates = state["updates"]
+        self.updates, self.owed = state["updates"], state["owed"]
 
 
 def learnable(held: Any) -> list[nn.Module | nn.Parameter]:

@@ -48,6 +48,7 @@ class BatchSampler:
         self.shares = seen / seen.sum() if settings.sampling == "exposure" else None
         # Recalling people who are present keeps "recalled" from coming to mean "absent".
         self.recalled = 1 if past.keeps_all else settings.replay.present
+        self.replay: float | None = None  # the share of all frames to recall, in place of that
         self.seen_of_present = sum(exposure[person] for person in today)
         self.epoch = len(self.at_hand) * sum(map(len, today.values())) // max(1, len(today))
         self.vary: Callable[[Tensor, np.random.Generator, Hardware], Tensor] | None = None
@@ -64,7 +65,10 @@ class BatchSampler:
         likely as ever, and the cost of an update no longer grows with their number.
         """
         if len(self.classes) > frames + RIVALS:
-            self.at_hand = self.rng.choice(self.at_hand, frames, p=self.shares)
+            if self.replay is None:
+                self.at_hand = self.rng.choice(self.at_hand, frames, p=self.shares)
+            else:
+                self.at_hand = self.by_source(frames)[0]
             self.shares = None
             rivals = self.rng.choice(self.classes, RIVALS, replace=False)
             self.classes = np.union1d(self.at_hand, rivals)
@@ -80,15 +84,34 @@ class BatchSampler:
             found[person] = own
         return found
 
+    def by_person(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Whom each frame shows, in order, and whether it is the day's. Who is drawn first."""
+        people = np.sort(self.rng.choice(self.at_hand, count, p=self.shares))
+        fresh = self.is_present[people] & (self.rng.random(count) >= self.recalled)
+        return people, fresh | ~self.is_kept[people]
+
+    def by_source(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The same, where the share that is recalled is fixed, and people are drawn within it."""
+        has_past, has_day = (own[self.at_hand].any() for own in (self.is_kept, self.is_present))
+        recalled = self.rng.binomial(count, has_past * (self.replay or 0) if has_day else 1)
+        people, fresh = np.empty(count, int), np.arange(count) >= recalled
+        for places, has_frames in ((fresh, self.is_present), (~fresh, self.is_kept)):
+            if places.any():
+                among = has_frames[self.at_hand]
+                shares = (
+                    None if self.shares is None else self.shares[among] / self.shares[among].sum()
+                )
+                people[places] = self.rng.choice(self.at_hand[among], places.sum(), p=shares)
+        order = people.argsort(kind="stable")
+        return people[order], fresh[order]
+
     def __call__(self, count: int, in_pairs: bool) -> tuple[Tensor, Tensor]:
-        """So many uint8 frames, and the class of each. Who comes first, and then from where.
+        """So many uint8 frames, and the class of each.
 
         In pairs, the second half follows the first in time. A recalled frame is its own partner.
         """
         rng, today, count = self.rng, self.today, count // 2 if in_pairs else count
-        people = np.sort(rng.choice(self.at_hand, count, p=self.shares))
-        fresh = self.is_present[people] & (rng.random(count) >= self.recalled)
-        fresh |= ~self.is_kept[people]
+        people, fresh = self.by_person(count) if self.replay is None else self.by_source(count)
         places = [(p, rng.integers(len(today[p]))) for p in people[fresh]]
         recalled = [] if fresh.all() else [self.past.recall(people[~fresh], rng)]
         frames = [*(today[p][row][None] for p, row in places), *recalled]

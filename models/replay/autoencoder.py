@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.arrays import Vectors
+from models.experience import Night, whole_updates
 from models.hardware import Hardware, as_frames, as_images, check_finite, load_optimiser, pick
 from models.networks.augment import augment
 from models.networks.layers import autoencoder_networks
@@ -23,7 +24,7 @@ class Autoencoder:
         self.layout = hardware.hold(self.network, huge_kernels=settings.code == "flat")
         self.encoder, self.decoder = self.network
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), fused=True)
-        self.updates = 0
+        self.updates, self.owed = 0, 0.0
 
     def centred(self, images: Tensor) -> Tensor:
         return (images - 0.5).contiguous(memory_format=self.layout)
@@ -37,17 +38,20 @@ class Autoencoder:
             parts = self.hardware.tensor(codes).split(128)
             return torch.cat([as_frames(self.decoder(part).float() + 0.5) for part in parts])
 
-    def learn(self, frames: Tensor, rng: np.random.Generator) -> None:
+    def learn(self, frames: Tensor, night: Night, rng: np.random.Generator) -> None:
         """One night's updates, on real frames only: copies of its own copies would decay."""
         settings = self.settings
         # Stored codes lose their meaning if the decoder keeps moving, so it settles with use.
         plasticity = 1 / (1 + (self.updates / settings.settle) ** 2) if settings.settle else 1
         batch = min(settings.batch, len(frames)) if settings.epochs else settings.batch
-        updates = settings.epochs * math.ceil(len(frames) / batch) or settings.updates
+        usual = settings.epochs * math.ceil(len(frames) / batch) or settings.updates
+
+        due = math.ceil(usual * plasticity) * (1 if settings.epochs else night.share)
+        updates, self.owed = whole_updates(self.owed + night.effort * due)
         self.optimiser.param_groups[0]["lr"] = settings.learning_rate * plasticity
         total = torch.zeros((), device=self.hardware.device)
         self.network.train()
-        for _ in range(math.ceil(updates * plasticity)):
+        for _ in range(updates):
             images = as_images(pick(frames, rng.integers(len(frames), size=batch)))
             if settings.augment:
                 images = augment(images, rng, self.hardware)
@@ -68,9 +72,10 @@ class Autoencoder:
             "network": self.network.state_dict(),
             "optimiser": self.optimiser.state_dict(),
             "updates": self.updates,
+            "owed": self.owed,
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         load_optimiser(self.optimiser, state["optimiser"])
-        self.updates = state["updates"]
+        self.updates, self.owed = state["updates"], state["owed"]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from models.arrays import Vectors
-from models.experience import Setup
+from models.experience import Night, Setup
 from models.learning import Learning
 from models.memory.prototypes import Prototypes, as_tensors, cluster, from_tensors
 from models.networks.layers import autoencoder_networks, code_length
@@ -29,8 +29,8 @@ class Replay(Learning):
     def describe(self) -> str:
         return "frames that an autoencoder generated from stored codes (replay)"
 
-    def learn(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
-        self.autoencoder.learn(torch.cat(list(today.values())), rng)
+    def learn(self, today: dict[int, Tensor], night: Night, rng: np.random.Generator) -> None:
+        self.autoencoder.learn(torch.cat(list(today.values())), night, rng)
 
     def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         for person, frames in today.items():

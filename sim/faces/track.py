@@ -33,6 +33,7 @@ class View:
     turn: float  # the SD of yaw in degrees; pitch and roll vary less
     run_length: float  # the mean number of frames in a run
     blur: float = 0  # the SD of a Gaussian, in millimetres
+    expression: float = 1  # a factor on how far the face moves from rest
 
 
 # Tests are the same at every age, and as varied as what the oldest infants see.
@@ -71,5 +72,7 @@ def film(view: View, frames: int, rng: np.random.Generator) -> Track:
     expression[:, EXPRESSIONS.index("grin")] *= np.sqrt(smile)
     for opposed in ("pucker", "frown"):
         expression[:, EXPRESSIONS.index(opposed)] *= 1 - smile
+    moving = [name != "blink" for name in EXPRESSIONS]
+    expression[:, moving] = (view.expression * expression[:, moving]).clip(0, 1)
     distance = view.distance * np.exp(0.15 * motion[:, 5])
     return Track(starts.cumsum() - 1, angles, gaze, expression, distance)

@@ -11,13 +11,13 @@ from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
 from sim.settings.features import ANCESTRIES
 from sim.settings.units import MONTH
+from sim.world.gaze import GAIN
 
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
 
 # From and to which month, for the infant's own group and for another: Sugden & Marquis (2017).
 INFANTS = {(0, 4.5): (0.573, 0.561), (5, 7.5): (0.592, 0.537), (8, 12): (0.577, 0.528)}
-GAIN = 1.2
 
 
 class Habituation(OfStrangers):

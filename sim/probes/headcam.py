@@ -49,7 +49,7 @@ class Headcam(Probe):
         yield Row(total / sum(hours), int(np.count_nonzero(hours)), trials=trials)
         unnamed = minutes.pop(UNNAMED, 0)
         yield Row(len(minutes), n, "people")
-        if not recent:
+        if not total:
             return
         yield Row(sum(sorted(minutes.values())[-3:]) / total, n, "top_three")
         yield from (Row(own / total, n, "share", person) for person, own in sorted(minutes.items()))

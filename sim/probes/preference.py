@@ -9,11 +9,11 @@ from pydantic import Field
 
 from models.arrays import Frames
 from sim.probes.base import Probe
-from sim.probes.habituation import GAIN
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import Strangers
 from sim.settings.kinds import Kind
 from sim.settings.units import Names
+from sim.world.gaze import GAIN, familiarity
 
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
@@ -75,6 +75,5 @@ class Preference(Probe):
         }
 
     def familiarity(self, lab: "Lab", frames: Frames, observer: str) -> np.ndarray:
-        """Each face's likeness to everyone in memory, weighted by how much they were seen."""
-        likeness = np.exp(-self.gain * lab.memories.distances(frames, observer, in_sigmas=False))
-        return likeness @ lab.memories.exposure(observer) + 1e-12
+        distances = lab.memories.distances(frames, observer, in_sigmas=False)
+        return familiarity(distances, lab.memories.exposure(observer).tolist(), self.gain)

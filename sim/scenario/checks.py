@@ -74,6 +74,8 @@ def beyond_photos(scenario: Scenario) -> Iterator[Finding]:
                 yield (section, name, "looks_like"), "photos cannot be made alike. Remove this"
             if section != "people" and entry.view.turn is not None:
                 yield (section, name, "view", "turn"), "photos have their own poses. Remove this"
+            if section != "people" and entry.view.expression is not None:
+                yield (section, name, "view", "expression"), "photos have their own. Remove this"
 
 
 def remarks(scenario: Scenario) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from models.networks.backbones import cost_of
 from sim.scenario.expansion import Study
 from sim.scenario.schema import Scenario
+from sim.settings.units import at_age
 
 # On one core, at 48 pixels.
 TRAINED, RENDERED = 3400, 2000  # frames a second
@@ -16,8 +17,13 @@ def frames_seen(scenario: Scenario) -> float:
 def core_seconds(scenario: Scenario) -> float:
     embedder, area = scenario.brain.embedder, (scenario.faces.size / 48) ** 2
     frames = frames_seen(scenario)
+    if not scenario.design.is_scripted:
+        frames *= at_age(scenario.attention.faces, scenario.days / 2)
     night = frames if scenario.design.is_scripted else frames / scenario.days
-    trained = scenario.days * (embedder.epochs * night or embedder.updates * embedder.batch)
+    hours = night / scenario.camera.frames_per_minute / 60
+    updates = embedder.updates_per_hour * hours if embedder.updates is None else embedder.updates
+    trained = scenario.days * (embedder.epochs * night or updates * embedder.batch)
+    trained *= at_age(scenario.sleep.effort, scenario.days / 2)
     weight = cost_of(embedder.backbone).time * (1 + 0.8 * embedder.roughen)
     seconds = area * trained * weight / TRAINED
     if scenario.brain.way_of_learning == "replay":

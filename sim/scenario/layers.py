@@ -22,7 +22,7 @@ TAKEN = {
     *("resumes", "role", "sampled", "score", "seconds", "seconds_probing", "seconds_seeing"),
     *("seconds_sleeping", "seed", "series", "sex", "shown", "slope", "split", "stranger_source"),
     *("strength", "t", "test_photos", "threads", "train_photos", "trial", "updates", "value"),
-    *("variant", "x"),
+    *("variant", "x", "offered_minutes", "tie", "expression"),
 }
 
 

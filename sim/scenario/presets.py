@@ -13,6 +13,7 @@ PAPER: dict[str, Any] = {
     "brain.embedder.focus": 2,
     "brain.embedder.optimiser": "sgd",
     "brain.embedder.learning_rate": 0.1,
+    "brain.embedder.warm_up": 0,
     "brain.embedder.weight_decay": 5e-4,
     "brain.embedder.batch": 96,
     "brain.embedder.epochs": 100,
@@ -45,6 +46,7 @@ VGG16: dict[str, Any] = {
     "brain.embedder.optimiser": "sgd",
     "brain.embedder.momentum": 0.9,
     "brain.embedder.learning_rate": 0.01,
+    "brain.embedder.warm_up": 0,
     "brain.embedder.weight_decay": 1e-4,
     "brain.embedder.clip": 5,  # ours: a diet of a few images is one noisy batch, and can diverge
     "brain.embedder.batch": 128,

@@ -33,8 +33,9 @@ Rules = Iterator[tuple[Key, str]]
 TRAINING = (
     *("loss", "scale", "margin", "imprint", "focus", "optimiser", "momentum", "learning_rate"),
     *("weight_decay", "clip", "batch", "early_layers", "until_perfect", "slow_every", "anneal"),
-    *("augment", "roughen", "recolour"),
+    *("augment", "roughen", "recolour", "warm_up"),
 )
+EFFORT = ("updates_per_hour", "updates", "epochs")
 GROUPED_TRAINING = ("caution", "local_contrast", "scale", "margin", "swap_surrounds")
 WITHOUT_AUTOENCODER = ("naive", "batch", "rehearsal", "ewc")
 # Such a setting still shapes the saved brain, so it needs no note unless it is being compared.
@@ -52,7 +53,7 @@ class PhotoFacts(NamedTuple):
 def unused(scenario: Scenario, photos: PhotoFacts) -> dict[Key, str]:
     """Each such key, which stands for all that lies under it too, with its first reason."""
     found: dict[Key, str] = {}
-    rules = [parts, embedder, past, memory, people, events, probes, camera, sources]
+    rules = [parts, embedder, past, memory, people, events, behaviour, probes, camera, sources]
     for key, why in (
         *(pair for rule in rules for pair in rule(scenario)),
         *with_photos(scenario, photos),
@@ -83,7 +84,20 @@ def has_plugins(scenario: Scenario) -> bool:
 
 def read_by_probes(scenario: Scenario) -> set[str]:
     probes = scenario.probes.values()
-    return {part for probe in probes for part in (probe.reads if probe.is_built_in else READABLE)}
+    read = {part for probe in probes for part in (probe.reads if probe.is_built_in else READABLE)}
+    return read | {"memory"} if scenario.brain_steers_gaze else read
+
+
+def sleeps_once(scenario: Scenario) -> bool:
+    naps = any(scenario.values_of("sleep", "naps")) and not scenario.protocol
+    return scenario.days == 1 and not naps
+
+
+def never_learns(scenario: Scenario) -> bool:
+    """Whether the embedder makes no updates."""
+    brain, has_effort = scenario.brain, any(scenario.values_of("sleep", "effort"))
+    is_idle = not brain.type and not (brain.embedder.learns and has_effort)
+    return is_idle or is_frozen_for_life(scenario, "embedder")
 
 
 def is_always_sharp(scenario: Scenario) -> bool:
@@ -106,9 +120,7 @@ def parts(scenario: Scenario) -> Rules:
 
 def embedder(scenario: Scenario) -> Rules:
     brain, own, here = scenario.brain, scenario.brain.embedder, "brain.embedder"
-    if (not brain.type and not (own.updates or own.epochs)) or is_frozen_for_life(
-        scenario, "embedder"
-    ):
+    if never_learns(scenario):
         why = "the embedder makes no updates"
         yield from each(here, TRAINING, why)
         yield from each("brain", ["sampling", "plasticity"], why)
@@ -117,7 +129,9 @@ def embedder(scenario: Scenario) -> Rules:
         yield from each("brain", ["ewc"], why)
         yield from each(here, ["time_contrastive"], why)
     if is_frozen_for_life(scenario, "embedder"):
-        yield from each(here, ["updates", "epochs"], "the embedder is frozen for life")
+        yield from each(here, EFFORT, "the embedder is frozen for life")
+    if not any(scenario.values_of("sleep", "effort")):
+        yield from each(here, EFFORT, "`sleep.effort` is 0")
     if own.loss != "arcface":
         why = "only the `arcface` loss has it"
         yield from each(here, ["scale", "margin"], why)
@@ -142,7 +156,11 @@ def embedder(scenario: Scenario) -> Rules:
     if own.optimiser != "sgd":
         yield from each(here, ["momentum"], "only the `sgd` optimiser has it")
     if own.epochs:
-        yield from each(here, ["updates"], "`epochs` replaces it")
+        yield from each(here, ["updates", "updates_per_hour"], "`epochs` replaces it")
+    if scenario.protocol:
+        yield from each(here, ["updates_per_hour"], "a protocol has a fixed number of `updates`")
+    if own.updates is not None:
+        yield from each(here, ["updates_per_hour"], "`updates` replaces it")
     if own.epochs < 2:
         yield from each(here, ["until_perfect", "slow_every"], "it needs `epochs` of 2 or more")
     if not own.augment and not own.roughen:
@@ -173,11 +191,15 @@ def past(scenario: Scenario) -> Rules:
     training = ["learning_rate", "batch", "settle", "augment"]
     if is_frozen_for_life(scenario, "autoencoder"):
         yield from each(here, [*training, "updates", "epochs"], "it is frozen for life")
+    if not any(scenario.values_of("sleep", "effort")):
+        yield from each(here, [*training, "updates", "epochs"], "`sleep.effort` is 0")
+    if scenario.sleep.replay is not None:
+        yield from each("brain.replay", ["present"], "`sleep.replay` replaces it")
     if own.epochs:
         yield from each(here, ["updates"], "`epochs` replaces it")
     elif not own.updates:
         yield from each(here, training, "the autoencoder makes no updates")
-    if scenario.days == 1:
+    if sleeps_once(scenario):
         yield from each(here, ["settle"], "the life has only one night")
         yield from each("brain.replay", ["span"], "the life has only one night")
     if brain.labels == "encounter":
@@ -201,7 +223,7 @@ def memory(scenario: Scenario) -> Rules:
         yield from each(here, names, "memory is frozen for life")
     if brain.type or brain.learning in ("naive", "ewc"):
         yield from each(here, ["refresh"], "this brain cannot recall absent people")
-    if scenario.days == 1:
+    if sleeps_once(scenario):
         yield from each(here, ["span", "average", "hit_rate"], "the life has only one night")
     if "threshold" not in reads:
         yield from each(here, ["hit_rate"], UNTESTED)
@@ -234,23 +256,48 @@ def people(scenario: Scenario) -> Rules:
         for name in absent if not scenario.faces.photos else ():
             if named.isdisjoint(scenario.members([name])):
                 settings = ["sex", "age", "ancestry", "features", "look", "network", "stay"]
+                settings += ["responsiveness"]
                 yield from each(("people", name), settings, "the infant never meets them")
 
 
 def events(scenario: Scenario) -> Rules:
-    embedder = scenario.brain.embedder
     still = {"autoencoder"} if scenario.brain.way_of_learning in WITHOUT_AUTOENCODER else set()
-    still |= (
-        set()
-        if scenario.brain.type or embedder.updates or embedder.epochs
-        else {"embedder", "early_layers"}
-    )
+    if not (scenario.brain.type or scenario.brain.embedder.learns):
+        still |= {"embedder", "early_layers"}
     for name, event in scenario.events.items():
         actions = {action for action in (*ACTIONS, "type") if getattr(event, action)}
         if actions <= {"freeze", "unfreeze"} and still >= {*event.freeze, *event.unfreeze}:
             yield ("events", name), "this brain has no such part that learns"
         if event.deprivation and not event.length:
             yield ("events", name, "deprivation", "recovery"), "without `for`, sight never returns"
+
+
+def behaviour(scenario: Scenario) -> Rules:
+    """The settings of attention, sleep and responsiveness, which events have too."""
+    brain, idle = scenario.brain, dict[Key, str]()
+    if scenario.protocol:
+        keys = [("attention", "faces"), ("attention", "prefers"), ("sleep", "naps")]
+        idle |= dict.fromkeys(keys, "a protocol shows fixed frames")
+    elif scenario.schedule:
+        idle["attention", "prefers"] = "a recorded schedule says who was looked at"
+    elif not scenario.ties and not any(group.network for group in scenario.people.values()):
+        together = (r.pick or len(scenario.members(r.who)) for r in scenario.routines.values())
+        if max(together, default=1) == 1 and not has_plugins(scenario):
+            idle["attention", "prefers"] = "no two people are ever there together"
+    if not brain.type and brain.learning in ("naive", "ewc"):
+        idle["sleep", "replay"] = "this brain recalls nothing"
+    if is_frozen_for_life(scenario, "memory"):
+        idle["sleep", "replay"] = "memory is frozen for life"
+    if not any(scenario.values_of("sleep", "effort")):
+        idle["sleep", "replay"] = "`sleep.effort` is 0"
+    is_still = is_frozen_for_life(scenario, "embedder") or not (brain.type or brain.embedder.learns)
+    if is_still and brain.way_of_learning in ("naive", "ewc"):
+        idle["sleep", "effort"] = "nothing is learnt in sleep"
+    for above in ((), *(("events", name) for name in scenario.events)):
+        yield from (((*above, *key), why) for key, why in idle.items())
+    for section in ("people", "events") if scenario.schedule else ():
+        for name in getattr(scenario, section):
+            yield (section, name, "responsiveness"), "the recorded minutes are used"
 
 
 def probes(scenario: Scenario) -> Rules:

@@ -6,11 +6,21 @@ from pydantic import Field, model_validator
 
 from models.registry import find, names, register
 from models.settings import Settings
+from sim.settings.behaviour import AttentionChange, SleepChange
 from sim.settings.growth import Deprivation, Parts
 from sim.settings.looks import Look, Viewing
-from sim.settings.units import Days, Names
+from sim.settings.units import Days, Names, ShareByAge
 
-ACTIONS = ("arrives", "leaves", "returns", "changes", "freeze", "unfreeze", "deprivation")
+ACTIONS: tuple[str, ...] = (
+    "arrives",
+    "leaves",
+    "returns",
+    "changes",
+    "freeze",
+    "unfreeze",
+    "deprivation",
+)
+ACTIONS += ("attention", "sleep")
 
 
 class Event(Settings):
@@ -25,14 +35,18 @@ class Event(Settings):
     returns: Names = []
     """People who had left."""
     changes: Names = []
-    """People who have the event's `look` and `view` from then on."""
+    """People who have the event's `look`, `view` and `responsiveness` from then on."""
     look: Look = Look()
     view: Viewing = Viewing()
+    responsiveness: ShareByAge | None = None
+    """That of the people in `changes`."""
     freeze: Parts = []
     """Parts of the brain that stop changing."""
     unfreeze: Parts = []
     """Parts that change again."""
     deprivation: Deprivation | None = None
+    attention: AttentionChange | None = None
+    sleep: SleepChange | None = None
     length: Annotated[Days, Field(ge=1)] | None = Field(None, alias="for")
     """How long it lasts. Then all that it did is undone: people return or leave, and so on."""
 
@@ -49,15 +63,23 @@ class Event(Settings):
 
     @model_validator(mode="after")
     def does_something(self) -> Self:
-        if bool(self.changes) != bool(self.look.given or self.view.given):
+        if bool(self.changes) != (self.changes_looks or self.responsiveness is not None):
             raise ValueError(
-                "a change of look or view needs both, as in `changes: dad, look: {beard: full}`"
+                "a change of look, view or responsiveness needs both who and what, as in "
+                "`changes: dad, look: {beard: full}`"
             )
+        for name, own in (("attention", self.attention), ("sleep", self.sleep)):
+            if own and not own.given:
+                raise ValueError(f"`{name}` needs one of {', '.join(type(own).model_fields)}")
         if not self.type and not any(getattr(self, action) for action in ACTIONS):
             raise ValueError(f"an event needs one of {', '.join(f'`{a}`' for a in ACTIONS)}")
         if both := set(self.freeze) & set(self.unfreeze):
             raise ValueError(f"the {min(both)} cannot be both frozen and unfrozen. Use `for`")
         return self
+
+    @property
+    def changes_looks(self) -> bool:
+        return bool(self.look.given or self.view.given)
 
     def holds_on(self, day: int) -> bool:
         return self.at <= day and (self.length is None or day < self.at + self.length)

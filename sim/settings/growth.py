@@ -2,21 +2,15 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import BeforeValidator, Field
 
 from models.settings import Settings
-from sim.settings.units import AnyCase, Curve, Days, Unit, as_list, curve_of
+from sim.settings.units import AnyCase, Curve, Days, Unit, as_list, at_age, curve_of
 
 Part = Literal["embedder", "early_layers", "autoencoder", "memory"]
 Parts = Annotated[list[Annotated[Part, AnyCase]], BeforeValidator(as_list)]
 
 SLEEP = [(30, 13.9), (182, 13.2), (365, 12.7)]  # hours a day at each age
-
-
-def at_age(curve: list[tuple[int, float]], day: float) -> float:
-    ages, values = zip(*curve, strict=True)
-    return float(np.interp(day, ages, values))
 
 
 def waking_hours(day: float) -> float:

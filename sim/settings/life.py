@@ -3,11 +3,19 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from models.settings import BrainSettings, Settings, with_parts
+from sim.settings.behaviour import Attention, Sleep
 from sim.settings.designs import Design, Recorded, RecordedTracks, Routines, Scripted
 from sim.settings.events import Event, make_event
 from sim.settings.faces import Faces
@@ -21,6 +29,8 @@ from sim.settings.units import MOST_PEOPLE, AnyCase, Days, Name, as_list
 from sim.streams import Stream
 
 KIN = ("parent_of", "child_of", "sibling_of")
+
+PROTOCOL_UPDATES = 8
 
 Chance = Literal["faces", "schedule", "weights"]
 
@@ -48,9 +58,31 @@ class LifeSettings(Settings):
     camera: Camera = Camera()
     faces: Faces = Faces()
     vision: Vision = Vision()
+    attention: Attention = Attention()
+    sleep: Sleep = Sleep()
     brain: Annotated[SerializeAsAny[BrainChoice], with_parts(BrainChoice, "learning", "brain")] = (
         BrainChoice()
     )
+
+    @field_validator("brain")
+    @classmethod
+    def has_fixed_updates_in_a_protocol(cls, brain: BrainChoice, others: ValidationInfo) -> Any:
+        """Its frames are a fixed pool, and stand for no face time."""
+        if not others.data.get("protocol") or brain.embedder.updates is not None:
+            return brain
+        embedder = brain.embedder.model_copy(update={"updates": PROTOCOL_UPDATES})
+        return brain.model_copy(update={"embedder": embedder})
+
+    def values_of(self, section: Literal["attention", "sleep"], key: str) -> list[Any]:
+        """The scenario's own value of such a setting, and those that events give it."""
+        changes = (getattr(event, section) for event in self.events.values())
+        values = (getattr(own, key, None) for own in (getattr(self, section), *changes))
+        return [value for value in values if value is not None]
+
+    @property
+    def brain_steers_gaze(self) -> bool:
+        """Whether the infant's brain has a say in its days, so that arms live different ones."""
+        return bool(self.routines) and set(self.values_of("attention", "prefers")) != {"none"}
 
     @cached_property
     def cast(self) -> dict[str, Person]:

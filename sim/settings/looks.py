@@ -1,12 +1,14 @@
 """The schema of how a face appears. People, routines, events and probes share it."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field
 
 from models.settings import Settings
 from sim.settings.features import Beard, HairStyle
-from sim.settings.units import AnyCase, Unit, in_units
+from sim.settings.units import AnyCase, ByAge, Unit, at_age, by_age, in_units
+
+Changed = TypeVar("Changed", bound=Settings)
 
 
 class Changes(Settings):
@@ -16,7 +18,7 @@ class Changes(Settings):
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self if value is not None}
 
-    def over(self, earlier: Self) -> Self:
+    def over(self, earlier: Changed) -> Changed:
         return earlier.model_copy(update=given) if (given := self.given) else earlier
 
 
@@ -48,6 +50,16 @@ class Viewing(Changes):
         None, ge=0, le=100
     )
     """The SD of a Gaussian blur, in millimetres on a face whose eyes are 63 apart."""
+    expression: (
+        Annotated[ByAge, by_age(4, flat=0, usual=1, lively=2), Unit("curve, 0 to 4")] | None
+    ) = None
+    """A factor on how far the face moves from rest, or `flat` (0), `usual` (1) or `lively` (2)."""
+
+    def at(self, day: int) -> Self:
+        """With a number in place of any curve."""
+        if not isinstance(self.expression, tuple):
+            return self
+        return self.model_copy(update={"expression": at_age(self.expression, day)})
 
 
 AS_BORN, AS_USUAL = Look(), Viewing()  # which change nothing

@@ -14,6 +14,7 @@ from sim.settings.units import (
     AnyCase,
     Name,
     Names,
+    ShareByAge,
     Unit,
     Years,
     as_list,
@@ -95,6 +96,9 @@ class Person(Settings):
     features: dict[Feature, Annotated[float, Field(ge=-4, le=4)]] = {}
     """Named features as z-scores; the rest are drawn."""
     look: Look = Look()
+    responsiveness: ShareByAge = 0
+    """How far being looked at makes them offer more face time, closeness and expression, and
+    being ignored less. At 0 they carry on whatever the infant does."""
     agent: Annotated[str, AfterValidator(NameOf("person"))] | None = None
     """The name of your own subclass of `sim.Person`."""
 

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter
 
 from sim.errors import suggest
@@ -159,3 +161,41 @@ def curve_of(*words: str) -> PlainValidator:
             ) from None
 
     return PlainValidator(convert)
+
+
+ByAge = float | tuple[tuple[int, float], ...]
+
+
+def by_age(most: float, **words: float) -> PlainValidator:
+    """A number from 0 to `most`, a word for one, or a curve of them. It can be hashed."""
+
+    def number(value: object) -> float:
+        value = words.get(str(lower(value)), value)
+        if isinstance(value, bool):
+            raise ValueError
+        return TypeAdapter(Annotated[Share, Field(ge=0, le=most)]).validate_python(value)
+
+    def convert(value: object) -> ByAge:
+        try:
+            if not isinstance(value, list | tuple):
+                return number(value)
+            pairs = TypeAdapter(Annotated[list[tuple[Days, Any]], Field(min_length=1)])
+            curve = in_order([(age, number(own)) for age, own in pairs.validate_python(value)])
+        except ValueError:
+            raise ValueError(
+                f"this must be {''.join(f'{word}, ' for word in words)}a number from 0 to "
+                f"{most:g}, or [age, value] pairs in order of age, and not {value!r}"
+            ) from None
+        return curve[0][1] if len({own for _, own in curve}) == 1 else tuple(curve)
+
+    return PlainValidator(convert)
+
+
+def at_age(curve: float | Sequence[tuple[int, float]], day: float) -> float:
+    if not isinstance(curve, Sequence):
+        return curve
+    ages, values = zip(*curve, strict=True)
+    return float(np.interp(day, ages, values))
+
+
+ShareByAge = Annotated[ByAge, by_age(1), Unit("curve, 0 to 1")]

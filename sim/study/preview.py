@@ -21,6 +21,7 @@ from sim.report.pages.templates import render_page
 from sim.results.stored import StoredResults
 from sim.results.tables import COLUMNS
 from sim.scenario.expansion import Study
+from sim.scenario.schema import Scenario
 from sim.settings.units import MONTH
 from sim.study.inputs import Inputs
 from sim.study.life.faces import faces_for
@@ -69,6 +70,7 @@ def who_is_seen(preview: Preview) -> pd.DataFrame:
         "first day": met["day"].min(),
         "last day": met["day"].max(),
         "days": met["day"].nunique(),
+        "minutes offered": met["offered_minutes"].sum() if len(minutes) else minutes,
         "face minutes": minutes,
         "% of face time": 100 * minutes / minutes.sum(),
         "frames": met["frames"].sum(),
@@ -105,6 +107,20 @@ def calendar(preview: Preview) -> Iterator[CaptionedFigure]:
     yield CaptionedFigure("calendar", "Who is there on each day.", figure)
 
 
+def needs_a_brain(scenario: Scenario) -> list[str]:
+    """What a run may do otherwise than the preview shows."""
+    if not scenario.brain_steers_gaze:
+        return []
+    words = (
+        "Without a brain, this cannot show whom the infant prefers (attention.prefers). Here, "
+        "people who are together share its view by their hours. In a run each one's face time "
+        "will differ"
+    )
+    is_answered = any(person.responsiveness for person in scenario.people.values())
+    is_answered |= any(event.responsiveness for event in scenario.events.values())
+    return [words + ", and so will the ties and answers of responsive people" * is_answered + "."]
+
+
 def write_preview(study: Study, arm: str | None, file: Path) -> str:
     """Write the page, and return its table as text."""
     if file.is_dir() or (file.exists() and MARK.encode() not in file.read_bytes()):
@@ -120,15 +136,18 @@ def write_preview(study: Study, arm: str | None, file: Path) -> str:
     table, swept = who_is_seen(preview), study.variant(arm).swept
     which = ", ".join([study.variant(arm).arm, *(f"{k} = {v}" for k, v in swept.items())])
     heading = f"The first repeat of '{which}', with no brain"
+    limits = needs_a_brain(study.scenario(arm))
     portraits = {name: jpeg(portrait) for name, portrait in preview.portraits.items()}
     page = render_page(
         "preview.html",
         about=preview.about,
         heading=heading,
+        limits=limits,
         figures=figures,
         table=table,
         portraits=portraits,
     )
     file.parent.mkdir(parents=True, exist_ok=True)
     write_text(file, page)
-    return f"{heading}:\n\n{table.to_string(max_rows=MOST_NAMED)}\n\nPreview: {file}"
+    parts = [f"{heading}:", table.to_string(max_rows=MOST_NAMED), *limits, f"Preview: {file}"]
+    return "\n\n".join(parts)

@@ -7,10 +7,10 @@ import numpy as np
 from models.arrays import Frames
 from sim.faces.source import FaceSource
 from sim.faces.track import Track, View, film
-from sim.settings.growth import at_age
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
 from sim.settings.recorded.sightings import Sighting
 from sim.settings.routines import Camera
+from sim.settings.units import at_age
 from sim.streams import Stream
 from sim.world.sight import blurred
 
@@ -27,13 +27,18 @@ class Encounter:
     person: str
     place: str
     minutes: float  # in the infant's company
-    face_minutes: float  # with their face in view
-    frames: int  # none, if it was brief
+    offered_minutes: float  # with their face there to be seen
     view: View
     occasion: Stream  # the same for everyone who is there together
     look: Look = AS_BORN
     viewing: Viewing = AS_USUAL  # the part of `view` that a routine or an event set
     sighting: Sighting | None = None  # its row, if it is one of a head camera's tracks
+    # What the infant made of it.
+    face_minutes: float = 0  # with their face in view
+    frames: int = 0  # none, if it was brief
+    eyes: float | None = None  # the share of fixations on the eyes, if it fixates
+    looked_at: float = 1  # the share of what they offered that it answered with a look
+    tie: float | None = None  # between the two that morning, where people can answer
 
     def track(self) -> Track:
         return film(self.view, self.frames, self.occasion.rng("track", self.person))
@@ -66,10 +71,13 @@ class TrackEncounter(Encounter):
     sighting: Sighting
 
     def filmed(self, faces: FaceSource) -> tuple[Frames, float | np.ndarray]:
-        return blurred(faces.recorded(self.sighting.track), self.view.blur), self.view.distance
+        frames = faces.recorded(self.sighting.track)[: self.frames]
+        return blurred(frames, self.view.blur), self.view.distance
 
     def as_shown_by(self, faces: FaceSource) -> Encounter:
-        return replace(self, frames=len(faces.recorded(self.sighting.track)))
+        """An infant who takes only a part of it looks away after so many frames."""
+        frames = len(faces.recorded(self.sighting.track)) * self.face_minutes / self.offered_minutes
+        return replace(self, frames=int(round(frames, 6) + self.occasion.rng("frames").random()))
 
 
 class HeadCamera:
@@ -100,7 +108,7 @@ class HeadCamera:
         self.frames_due[person] = day, after
         return int(after) - int(before)
 
-    def record(
+    def offer(
         self,
         day: int,
         person: str,
@@ -111,9 +119,8 @@ class HeadCamera:
         look: Look,
         viewing: Viewing,
     ) -> Encounter:
-        rng, view = occasion.rng("camera", person), replace(self.view(day), **viewing.given)
+        """An encounter of which the infant has yet to take anything."""
+        rng, viewing = occasion.rng("camera", person), viewing.at(day)
+        view = replace(self.view(day), **viewing.given)
         view = replace(view, distance=view.distance * float(np.exp(rng.normal(0, DISTANCE_SPREAD))))
-        frames = self.count_frames(day, person, in_view)
-        return Encounter(
-            day, person, place, minutes, in_view, frames, view, occasion, look, viewing
-        )
+        return Encounter(day, person, place, minutes, in_view, view, occasion, look, viewing)

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.arrays import Frames, Vectors
 from models.experience import Night, Track
+from sim.world.gaze import familiarity
 
 
 class HistoryDiffers(Exception):
@@ -14,7 +15,7 @@ class HistoryDiffers(Exception):
 
 
 class LentBrain:
-    """It notes each answer that the brain gives to a user's people and events.
+    """It notes each answer that the brain gives to the world, a user's agents included.
 
     While a world is being restored there is no brain, and the `earlier` answers are given again.
     """
@@ -37,6 +38,15 @@ class LentBrain:
 
     def distances(self, embeddings: Vectors) -> Vectors:
         return self._array(lambda: self._brain.distances(embeddings))
+
+    def familiarity(self, frames: Callable[[], Frames]) -> Vectors:
+        """That of each frame. They are made only if there is a brain to see them."""
+
+        def ask() -> Vectors:
+            distances = self._brain.distances(self._brain.embed(frames()), False)
+            return familiarity(distances, self._brain.exposure)
+
+        return self._array(ask)
 
     def recognise(self, frames: Frames) -> list[str | None]:
         return list(self._answer(lambda: self._brain.recognise(frames)))

@@ -16,11 +16,13 @@ from models.registry import REGISTRY
 from sim.faces.casting import cast_people
 from sim.settings.growth import waking_hours
 from sim.settings.life import LifeSettings
-from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
-from sim.world.agents import INFANT, Infant, Person
+from sim.settings.looks import AS_BORN, AS_USUAL
+from sim.world.agents import INFANT, Person
 from sim.world.camera import Encounter, HeadCamera
 from sim.world.days import diary_of
+from sim.world.infant import Infant
 from sim.world.lent_brain import HistoryDiffers, LentBrain
+from sim.world.responses import looking_by_person
 from sim.world.ties import ties_of
 
 # Mesa 3.5 gives nodes places by springs unless told not to, in time that grows with their square.
@@ -40,7 +42,7 @@ if hasattr(mesa.Agent, "_ids"):
 
 
 class World(mesa.Model):
-    """An infant among people. Unless a user's agents read the brain, it has no say in the days."""
+    """An infant among people. By default its brain has no say in the days."""
 
     # A plain attribute, in place of Mesa 3.5's property for scenarios of its own kind.
     scenario: LifeSettings = None  # type: ignore[assignment]
@@ -92,9 +94,11 @@ class World(mesa.Model):
                 event.end(self)
         for person in self.people.values():
             person.step()
-        for encounter in self.diary(self):
-            self.infant.meet(encounter)
-        self.infant.sleep()
+        earlier = len(self.encounters)
+        self.infant.spend_day(list(self.diary(self)))
+        answerable = (met for met in self.encounters[earlier:] if met.tie is not None)
+        for name, looked_at in looking_by_person(answerable).items():
+            self.people[name].answer(looked_at)
         self.day += 1
         self.running = self.day < self.scenario.days
 
@@ -154,17 +158,26 @@ class World(mesa.Model):
                     person.kept_away_by.clear()
 
     def apply_lasting_events(self) -> None:
-        """Looks and frozen parts are as the events that hold today leave them, the latest last."""
-        looks: dict[Person, tuple[Look, Viewing]] = {}
-        self.infant.frozen = set()
-        for event in sorted(self.scenario.events.values(), key=lambda event: event.at):
-            holds = event.holds_on(self.day)
+        """The infant and people are as the events that hold today leave them, the latest last."""
+        scenario, infant = self.scenario, self.infant
+        events = sorted(scenario.events.values(), key=lambda event: event.at)
+        infant.frozen, infant.attention, infant.sleeping = set(), scenario.attention, scenario.sleep
+        for event in events:
             for person in self.named(event.changes):
-                look, view = looks.setdefault(person, (AS_BORN, AS_USUAL))
-                if holds:
-                    looks[person] = event.look.over(look), event.view.over(view)
-            if holds:
-                self.infant.frozen.update(event.freeze)
-                self.infant.frozen.difference_update(event.unfreeze)
-        for person, (look, view) in looks.items():
-            person.look, person.view = look, view
+                if event.changes_looks:
+                    person.look, person.view = AS_BORN, AS_USUAL
+                if event.responsiveness is not None:
+                    person.responsiveness = scenario.cast[person.name].responsiveness
+        for event in (event for event in events if event.holds_on(self.day)):
+            for person in self.named(event.changes):
+                person.look, person.view = (
+                    event.look.over(person.look),
+                    event.view.over(person.view),
+                )
+                if event.responsiveness is not None:
+                    person.responsiveness = event.responsiveness
+            infant.frozen = infant.frozen.union(event.freeze).difference(event.unfreeze)
+            if event.attention:
+                infant.attention = event.attention.over(infant.attention)
+            if event.sleep:
+                infant.sleeping = event.sleep.over(infant.sleeping)

@@ -1,17 +1,20 @@
 """What the infant's eyes leave of a frame."""
 
+import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy import fft, ndimage
 
 from models.arrays import LUMA, Frames
-from sim.settings.growth import at_age
 from sim.settings.life import LifeSettings
-from sim.settings.units import MONTH
+from sim.settings.units import MONTH, at_age
 
 ADULT_ACUITY = 30  # cycles per degree
-SENSITIVITY = 50  # at the acuity limit, contrast is down to one part in this many; assumed
+# How much the best contrast sensitivity rises with each cycle per degree of acuity. It is assumed,
+# and is in pixel values, whose contrasts are about half those of the light that they stand for.
+SENSITIVITY = 20
 FRAME_WIDTH = 0.2  # metres, as the eyes lie 63 mm apart and take up 0.31 of an aligned frame
 GROWING_COLOUR = [(0, 0.1), (122, 1.0)]  # assumed
 
@@ -28,18 +31,45 @@ class Sight(NamedTuple):
         if self.colour != 1:
             grey = (images @ LUMA.astype(np.float32))[..., None]
             images = grey + self.colour * (images - grey)
-        # The cosine transform mirrors a frame at its edges, so nothing wraps around.
-        spectra = fft.dctn(images, axes=(1, 2), overwrite_x=True)
-        cycles = np.arange(frames.shape[1], dtype=np.float32) / 2
-        spectra *= self.gain(np.hypot(cycles, cycles[:, None]), distance)[..., None]
-        images = fft.idctn(spectra, axes=(1, 2), overwrite_x=True)
+        if self.acuity < ADULT_ACUITY:
+            # The cosine transform mirrors a frame at its edges, so nothing wraps around.
+            spectra = fft.dctn(images, axes=(1, 2), norm="ortho", overwrite_x=True)
+            spectra *= self.gain(spectra, distance)[..., None]
+            images = fft.idctn(spectra, axes=(1, 2), norm="ortho", overwrite_x=True)
         return images.round().clip(0, 255).astype(np.uint8)
 
-    def gain(self, cycles: np.ndarray, distance: float | np.ndarray) -> np.ndarray:
-        """Contrast sensitivity as a share of an adult's, at so many cycles across a frame."""
-        degrees = np.degrees(2 * np.arctan(FRAME_WIDTH / 2 / np.reshape(distance, (-1, 1, 1))))
-        fall = np.log(SENSITIVITY) * max(0, 1 / self.acuity - 1 / ADULT_ACUITY) / degrees
-        return np.exp(-fall.astype(np.float32) * cycles)
+    def gain(self, spectra: np.ndarray, distance: float | np.ndarray) -> np.ndarray:
+        """The share that is seen of each component of some frames, as [frames, side, side].
+
+        A channel pools an octave of frequencies. Its threshold is taken from
+        its contrast, so that of one below threshold nothing is left to be amplified again.
+        """
+        count, side = spectra.shape[:2]
+        cycles, channel_of, members = channels(side)
+        sensitivity = self.sensitivity(cycles, np.reshape(distance, (-1, 1)))
+        power = np.einsum("nyxc,nyxc->nyx", spectra, spectra).reshape(count, -1)
+        # Each component's squared contrast, as Michelson's is for a grating.
+        contrast = 2 * power / power[:, :1].clip(1)
+        thresholds = np.sqrt((contrast * sensitivity**2) @ members)
+        gain = (1 - 1 / thresholds.clip(1))[:, channel_of] * (sensitivity > 0)
+        gain[:, 0] = 1  # the mean colour
+        return gain.reshape(count, side, side)
+
+    def sensitivity(self, cycles: np.ndarray, distance: float | np.ndarray) -> np.ndarray:
+        """One over the least contrast that is seen, at so many cycles across a frame."""
+        limit = self.acuity * np.degrees(2 * np.arctan(FRAME_WIDTH / 2 / distance))
+        room = 1 - cycles / np.asarray(limit, np.float32)
+        return np.exp(room * math.log(1 + SENSITIVITY * self.acuity)) * (room > 0)
+
+
+@cache
+def channels(side: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each component's cycles across a frame and its channel, and [components, channels]."""
+    down, across = np.divmod(np.arange(side * side), side)
+    cycles = np.hypot(down, across) / 2
+    channel_of = np.log2(4 * cycles.clip(0.25)).astype(int)  # the mean is alone in the first
+    members = channel_of[:, None] == np.arange(channel_of.max() + 1)
+    return cycles.astype(np.float32), channel_of, members.astype(np.float32)
 
 
 CLEAR = Sight()

@@ -54,7 +54,7 @@ class Lab:
         showing.sight = (
             named[probe.vision] if isinstance(probe.vision, str) else Sight(probe.vision)
         )
-        showing.look, showing.viewing = probe.look, probe.view
+        showing.look, showing.viewing = probe.look, probe.view.at(self.world.day)
         try:
             return list(probe.measure(self))
         finally:

@@ -25,7 +25,7 @@ def face_diet(results: StoredResults) -> Iterator[CaptionedFigure]:
         table[table["variant"] == variant]
         for table in map(results.labelled, (results.encounters, results.people))
     )
-    if not len(encounters):
+    if not encounters["face_minutes"].any():
         return
     days = lengths.max()
     calendar, width = pd.RangeIndex(days), 7 if days >= 28 else 1
@@ -80,7 +80,9 @@ def shares_of(encounters: pd.DataFrame, people: pd.DataFrame) -> dict[str, float
     top = named.agg(lambda own: own.nlargest(3).sum()) / minutes.groupby("repeat").sum()
     shares = {"Top three\npeople": top.fillna(0).mean()}
     early = encounters[encounters["day"] < EARLY].merge(people, on=["repeat", "person"])
-    if len(early) and "folder" not in people:  # nothing says who is in a folder of photos
+    if (
+        early["face_minutes"].any() and "folder" not in people
+    ):  # nothing says who is in a folder of photos
         for name, chosen in (
             ("Female", early["sex"] == "female"),
             ("Adult", early["age"].between(*ADULTS, inclusive="left")),

@@ -14,7 +14,8 @@ from sim.results.stored import StoredResults
 from sim.settings.units import MONTH
 
 MOST_NAMED = 40
-MARKS = {"leaves": "X", "arrives": "o", "returns": "o", "changes look": "D", "changes back": "D"}
+MARKS = {"leaves": "X", "arrives": "o", "returns": "o"}
+MARKS |= dict.fromkeys(("changes look", "changes", "changes back"), "D")
 
 
 def of_run(results: StoredResults, table: pd.DataFrame, run: pd.Series) -> pd.DataFrame:
@@ -82,7 +83,7 @@ def around_infant(graph: nx.Graph) -> dict[str, np.ndarray]:
 def network(results: StoredResults) -> Iterator[CaptionedFigure]:
     run = results.labelled(results.runs).iloc[0]
     minutes = of_run(results, results.encounters, run).groupby("person")["face_minutes"].sum()
-    shares, pictures = minutes / minutes.sum(), results.pictures(run)
+    shares, pictures = minutes / (minutes.sum() or 1), results.pictures(run)
     portraits = dict(zip(pictures.get("people", ()), pictures.get("portraits", ()), strict=False))
     people = list(of_run(results, results.people, run)["person"])
     if not people:  # as when no track has a name

@@ -18,7 +18,13 @@ WORDS = {
 
 def methods(results: StoredResults) -> str:
     runs = results.labelled(results.runs)
-    parts = design(results, runs), lives(results, runs), brain(runs), assumptions(results)
+    parts = (
+        design(results, runs),
+        lives(results, runs),
+        behaviour(runs),
+        brain(runs),
+        assumptions(results),
+    )
     return " ".join(sentence for part in (*parts, tests(results)) for sentence in part)
 
 
@@ -66,20 +72,39 @@ def lives(results: StoredResults, runs: pd.DataFrame) -> Iterator[str]:
     )
 
 
+def sentences_in(runs: pd.DataFrame, column: str) -> pd.DataFrame:
+    """A row for each sentence of each run."""
+    sentences = runs[column].dropna().astype(str).str.split(r"(?<=\.) (?=[A-Z])", regex=True)
+    return runs[["variant"]].assign(said=sentences).explode("said").dropna()
+
+
+def by_variant(runs: pd.DataFrame, alike: pd.DataFrame) -> Iterator[str]:
+    """Sentences about one thing, each with the variants that it holds for."""
+    if alike["said"].nunique() > MOST_NAMED:  # as where a number is drawn for each repeat
+        yield f"This varied, as runs.csv gives; in the first run: {alike['said'].iloc[0]}"
+        return
+    for said, own in alike.groupby("said", sort=False):
+        names, count = own["variant"].unique(), own.index.nunique()
+        is_whole = count == runs["variant"].isin(names).sum()
+        where = f"In {'' if is_whole else 'some runs of '}{listing(map(repr, names))}"
+        yield str(said) if count == len(runs) else f"{where}: {said}"
+
+
+def behaviour(runs: pd.DataFrame) -> Iterator[str]:
+    if "behaviour.description" not in runs or runs["behaviour.description"].isna().all():
+        return
+    rows = sentences_in(runs, "behaviour.description")
+    for _, alike in rows.groupby(
+        rows["said"].str.replace(r"[\d.]+", "", regex=True).to_numpy(), sort=False
+    ):
+        yield from by_variant(runs, alike)
+    yield "The rules by which these settings act are assumed, and were not fitted to infants."
+
+
 def brain(runs: pd.DataFrame) -> Iterator[str]:
-    """Each brain's own sentences, with the variants that they hold for."""
-    sentences = runs["brain.description"].str.split(r"(?<=\.) (?=[A-Z])", regex=True)
-    rows = runs[["variant"]].assign(said=sentences).explode("said")
+    rows = sentences_in(runs, "brain.description")
     for _, place in rows.groupby(rows.groupby(level=0).cumcount()):
-        variants = place.groupby("said", sort=False)["variant"].unique()
-        if len(variants) > MOST_NAMED:  # as where a number is drawn for each repeat
-            yield f"This varied, as runs.csv gives; in the first run: {variants.index[0]}"
-            continue
-        for said, own in variants.items():
-            is_shared = len(own) == runs["variant"].nunique() and len(variants) == 1
-            is_whole = (place["said"][place["variant"].isin(own)] == said).all()
-            where = f"In {'' if is_whole else 'some runs of '}{listing(map(repr, own))}"
-            yield str(said) if is_shared else f"{where}: {said}"
+        yield from by_variant(runs, place)
     if "updates" in runs:
         yield f"The built-in embedder made {span(runs['updates'].dropna())} updates in all."
     if (key := "brain.plasticity.half_life") in runs:

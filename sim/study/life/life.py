@@ -37,7 +37,9 @@ class WatchedBrain(LentBrain):
 
     def sleep(self, night: Night) -> None:
         with self._life.timing("sleeping", instead_of="seeing"):
-            super().sleep(night._replace(checkpoint=self._life.sleep_checkpoint))
+            # A day has one place for a checkpoint. Its naps are lived again on the way to it.
+            checkpoint = None if night.is_nap else self._life.sleep_checkpoint
+            super().sleep(night._replace(checkpoint=checkpoint))
 
 
 class Life:

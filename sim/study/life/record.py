@@ -7,10 +7,12 @@ from models.settings import BUILT_IN_PARTS
 from sim.faces.photos.source import PhotoFaces
 from sim.results.tables import COLUMNS
 from sim.settings.units import as_text
+from sim.study.life.description import describe_behaviour
 from sim.study.life.life import Life
 from sim.study.life.world_tables import Table, world_tables
 
-SETTINGS = ("protocol", "faces", "camera", "vision", "brain")  # those that runs.csv lists
+# Those that runs.csv lists.
+SETTINGS = ("protocol", "faces", "camera", "vision", "attention", "sleep", "brain")
 MAY_DIFFER_IN_USE = (
     *(f"brain.embedder.{key}" for key in ("scale", "margin", "local_contrast", "learning_rate")),
     *("brain.embedder.dimensions", "brain.replay.present"),
@@ -40,6 +42,7 @@ def summary(life: Life) -> dict[str, Any]:
         **{key: settings[key] for key in ("seed", "threads")},
         **dict(dotted({key: settings[key] for key in SETTINGS if key in settings})),
         **({"schedule.scale": scenario.schedule.scale} if scenario.schedule else {}),
+        "behaviour.description": describe_behaviour(scenario),
         "brain.description": as_text(brain.describe()),
     }
 

@@ -17,8 +17,11 @@ CHANGES = {
     "freeze": ("freezes", "unfreezes"),
     "unfreeze": ("unfreezes", "freezes"),
     "deprivation": ("is lost", "returns"),
+    "attention": ("changes", "changes back"),
+    "sleep": ("changes", "changes back"),
     "type": ("starts", "ends"),
 }
+SUBJECTS = {"deprivation": "sight", "attention": "attention", "sleep": "sleep"}
 
 Table = list[dict[str, Any]]
 
@@ -32,9 +35,12 @@ def world_tables(world: World, faces: FaceSource) -> dict[str, Table]:
                 "person": met.person,
                 "place": met.place,
                 "minutes": met.minutes,
+                "offered_minutes": met.offered_minutes,
                 "face_minutes": met.face_minutes,
                 "distance": None if scenario.faces.photos else met.view.distance,
                 "frames": met.frames,
+                "expression": None if scenario.faces.photos else met.view.expression,
+                "tie": met.tie,
             }
             | ({"hours_recorded": recorded[met.day]} if recorded else {})
             for met in world.encounters
@@ -62,12 +68,14 @@ def people(world: World, faces: FaceSource) -> Iterator[dict[str, Any]]:
 
 def events(scenario: LifeSettings) -> Iterator[dict[str, Any]]:
     """`person` is who or what each change happens to: somebody, a part of the brain, sight,
-    or an event of the user's own."""
+    attention, sleep, or an event of the user's own."""
     for name, event in scenario.events.items():
         for action, words in CHANGES.items():
             subjects = getattr(event, action) or []
             if subjects and not isinstance(subjects, list):
-                subjects = ["sight" if action == "deprivation" else name]
+                subjects = [SUBJECTS.get(action, name)]
+            if action == "changes" and event.responsiveness is not None:
+                words = ("changes", "changes back")
             days = [event.at, *([event.at + event.length] if event.length else [])]
             for day, change in zip(days, words, strict=False):
                 for subject in scenario.members(subjects) if day < scenario.days else ():
