@@ -1,5 +1,5 @@
 # The scenarios about development extend this one. They compare many lives, so its brain trains on
-# a third of the default's frames a night, in larger steps.
+# under half of the default's frames for each hour of face time, in larger steps.
 title: A small family, and a quick brain
 question: What does a year with two parents and six relatives teach, at a light training effort?
 duration: 12 months

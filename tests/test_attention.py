@@ -85,6 +85,12 @@ def test_eyes_is_the_share_of_frames_fixated_there(family):
     assert (like[0] ^ like[1]).all() and like[0].mean() == pytest.approx(0.25, abs=0.05)
 
 
+def test_comparing_a_fixating_infant_with_one_who_sees_evenly_gets_a_note(write):
+    arms = "arms={usual: {}, mouth: {attention.eyes: 0}}"
+    assert "whole face evenly" in sim.load(write(), [arms]).remarks[0]
+    assert sim.load(write(), [arms, "attention.eyes=0.8"]).remarks == []
+
+
 @given(st.lists(st.tuples(st.floats(0.1, 60), st.floats(0.1, 1e4)), min_size=2, max_size=6))
 def test_a_preference_divides_the_same_face_time(people):
     minutes, familiar = np.transpose(people)

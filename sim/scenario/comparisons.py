@@ -94,7 +94,17 @@ def review(
                 mistakes.append(f"{start}: {words}. Remove it, or change that.")
     if mistakes := mistakes or [*misnamed_arms(study, cells), *equal_points(lines, cells)]:
         raise UserError("\n".join(dict.fromkeys(mistakes)))
-    return list(dict.fromkeys(notes))
+    return list(dict.fromkeys([*notes, *uneven_fixation(study)]))
+
+
+def uneven_fixation(study: Study) -> Iterator[str]:
+    lives = [variant.scenario for variant in study.variants]
+    fixates = any(life.values_of("attention", "eyes") for life in lives)
+    if fixates and any(life.attention.eyes is None for life in lives):
+        yield (
+            "attention.eyes: where it is not set, the infant sees the whole face evenly, which is "
+            "more than with any value. To compare only where it looks, set it for all, as to 0.8."
+        )
 
 
 def settings_in(layer: Document) -> list[Setting]:
