@@ -11,5 +11,9 @@ def fingerprints(frames: np.ndarray) -> list[int]:
     return [int.from_bytes(digest[:7]) for digest in digests]
 
 
+def fingerprint(array: np.ndarray) -> str:
+    return hashlib.sha256(np.ascontiguousarray(array).data).hexdigest()
+
+
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]

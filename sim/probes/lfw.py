@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from models.fingerprints import fingerprint
 from sim.errors import UserError
 from sim.probes.base import Eyesight, Probe, condition
 from sim.probes.lab.pairs import best_threshold, cross_validated, judged_pairs
@@ -54,7 +55,9 @@ class Lfw(Probe):
         names = np.array([as_text(person) for person in lfw.people])[lfw.pairs[kept].T]
         for observer, embed in lab.observers.items():
             judge = partial(self.similarities, lab, embed, lfw.frames, lfw.pairs[kept])
-            scores = lab.cache.once((key, "scores"), judge, observer)
+            shown = lfw.fingerprint, fingerprint(kept), self.mirror
+            shared = partial(lab.with_others, shown, judge, observer)
+            scores = lab.cache.once((key, "scores"), shared, observer)
             accuracy, _, area = best_threshold(scores, same)
             yield Row(accuracy, n, observer, trials=partial(judged_pairs, scores, same, *names))
             yield Row(cross_validated(scores, same, folds), n, condition("ten_fold", observer))

@@ -30,8 +30,13 @@ def pools_of(study: Study) -> list[Pool | None]:
 
 
 def clear_pools(ended: list[Run], unfinished: list[Run]) -> None:
-    needed = {run.pool.folder for run in unfinished if run.pool}
-    for folder in {run.pool.folder for run in ended if run.pool} - needed:
+    """Also what else they shared."""
+    for folder in shared_by(ended) - shared_by(unfinished):
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):  # other pools are still in it
             folder.parent.rmdir()
+
+
+def shared_by(runs: list[Run]) -> set[Path]:
+    pools = {run.pool.folder for run in runs if run.pool}
+    return pools | {run.shared.folder for run in runs if run.shared.folder}

@@ -12,6 +12,7 @@ from sim.results import FORMAT
 from sim.results.runs import CHECKPOINT, NIGHT, PROGRESS, RESULT, place_of
 from sim.scenario.cost import frames_seen
 from sim.scenario.expansion import Variant
+from sim.shared_work import UNSHARED, SharedWork
 from sim.version import MODEL_VERSION
 
 GB = 1e9
@@ -35,6 +36,9 @@ class Run:
     study: str  # its identity
     pool: Pool | None = None
     reference: Path | None = None  # the weights of its reference
+    shared: SharedWork = UNSHARED  # with the other runs of its life
+    # By each day up to which it is the same as some of those, a name for its state then.
+    branches: dict[int, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
         swept = [f"{key} = {value}" for key, value in self.variant.swept.items()]

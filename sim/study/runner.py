@@ -26,6 +26,7 @@ from sim.study.inputs import Inputs
 from sim.study.pools import clear_pools
 from sim.study.reference import reference_of, study_of, weights_in
 from sim.study.run import Options, Run
+from sim.study.sharing import sharing
 
 
 class RunsFailed(Exception):
@@ -86,7 +87,8 @@ def run(
         if ready and slurm:
             failures = run_on_slurm(ready, options, study.base.slurm, folder.path / "slurm")
         elif ready:
-            failures = run_locally(ready, options, jobs, quiet)
+            with sharing(ready, folder.root / ".shared") as planned:
+                failures = run_locally(planned, options, jobs, quiet)
         clear_pools(runs, [run for run in runs if not run.result.exists()])
         lived = time.monotonic()
         from sim.report.pages.report import (

@@ -110,8 +110,9 @@ class World(mesa.Model):
         return {"day": self.day, "answers": list(self.infant.answers), "history": self.history}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        """Take a new world through the same days, with the same answers and no brain."""
-        self.infant.brain = LentBrain(None, self.infant.answers, state["answers"])
+        """Take a younger world through the same days, with the same answers and no brain."""
+        answers = self.infant.answers
+        self.infant.brain = LentBrain(None, answers, state["answers"][len(answers) :])
         while self.day < state["day"]:
             self.step()
         self.infant.brain = None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Frames
+from models.fingerprints import fingerprint
 from sim.faces.appearance import Appearance, with_spread
 from sim.faces.casting import stranger
 from sim.faces.rendered.head import OCCASIONS, HeadBuilder
@@ -19,6 +20,7 @@ from sim.settings.features import ANCESTRIES, EXPRESSIONS
 from sim.settings.kinds import ANYONE, Kind
 from sim.settings.looks import AS_BORN, Look
 from sim.settings.people import Person
+from sim.shared_work import UNSHARED, SharedWork
 from sim.streams import Stream
 
 POOL_SCENE = 10  # frames from each scene of a protocol's pool
@@ -29,8 +31,11 @@ builder_of = lru_cache(maxsize=64)(HeadBuilder)  # 3 MB each
 
 
 @lru_cache(maxsize=32)
-def stills(person: Appearance, size: int, stream: Stream, view: View, count: int) -> Frames:
-    frames = scenes(builder_of(person), size, stream, view, [1] * count)
+def stills(
+    person: Appearance, size: int, stream: Stream, view: View, count: int, shared: SharedWork
+) -> Frames:
+    how = size, stream, view, [1] * count
+    frames = shared.array((person.traits, *how), lambda: scenes(builder_of(person), *how))
     frames.flags.writeable = False  # or a user's probe could change another arm's test
     return frames
 
@@ -51,13 +56,15 @@ def scenes(
 
 
 class RenderedFaces:
-    def __init__(self, settings: Faces, people: dict[str, Appearance], face_stream: Stream) -> None:
-        self.settings, self.size, self.people, self.face_stream = (
-            settings,
-            settings.size,
-            people,
-            face_stream,
-        )
+    def __init__(
+        self,
+        settings: Faces,
+        people: dict[str, Appearance],
+        face_stream: Stream,
+        shared_work: SharedWork = UNSHARED,
+    ) -> None:
+        self.settings, self.size, self.people = settings, settings.size, people
+        self.face_stream, self.shared_work = face_stream, shared_work
         self.real_names: list[str] = []
         self.pools: dict[tuple[str, int], Frames] = {}
 
@@ -71,7 +78,9 @@ class RenderedFaces:
         return builder_of(self.wearing(person, look))
 
     def seen(self, person: str, track: Track, occasion: Stream, look: Look = AS_BORN) -> Frames:
-        return shoot(self.builder(person, look), self.size, track, occasion, occasion.at(person))
+        who, how = self.wearing(person, look), (self.size, track, occasion, occasion.at(person))
+        key = who.traits, self.size, list(map(fingerprint, vars(track).values())), occasion, person
+        return self.shared_work.array(key, lambda: shoot(builder_of(who), *how))
 
     def pool(self, person: str, count: int) -> Frames:
         if (person, count) not in self.pools:
@@ -82,13 +91,13 @@ class RenderedFaces:
 
     def test(self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW) -> Frames:
         stream = self.face_stream.at("test", person)
-        return stills(self.wearing(person, look), self.size, stream, view, count)
+        return stills(self.wearing(person, look), self.size, stream, view, count, self.shared_work)
 
     def gallery(
         self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW, first: int = 0
     ) -> Frames:
         stream = self.face_stream.at("gallery", person, *([first] if first else []))
-        return stills(self.wearing(person, look), self.size, stream, view, count)
+        return stills(self.wearing(person, look), self.size, stream, view, count, self.shared_work)
 
     def recorded(self, track: str) -> Frames:
         raise LookupError(f"rendered faces have no track {track}")
@@ -114,11 +123,15 @@ class RenderedFaces:
         view: View = TEST_VIEW,
     ) -> Lineup:
         how = people, frames, kind, meeting, look, view
-        return shared_lineup(self.settings.model_dump_json(), self.face_stream, *how)
+        settings = self.settings.model_dump_json()
+        frames_shown = photographed(settings, self.face_stream, self.shared_work, *how)
+        sitting = np.array([0] * meeting + list(range(1, frames + 1)))
+        who_is = np.arange(people).repeat(len(sitting))
+        return Lineup(frames_shown, who_is, who_is * (frames + 1) + np.tile(sitting, people))
 
-    def line_up(
+    def photograph_strangers(
         self, people: int, frames: int, kind: Kind, meeting: int, look: Look, view: View
-    ) -> Lineup:
+    ) -> Frames:
         moving = replace(view, run_length=POOL_VIEW.run_length)
         shots = []
         for own in (self.face_stream.at("stranger", number) for number in range(people)):
@@ -128,9 +141,7 @@ class RenderedFaces:
             if meeting:
                 shots.append(scenes(who, self.size, own.at("meeting"), moving, [meeting]))
             shots.append(scenes(who, self.size, own.at("test"), view, [1] * frames))
-        sitting = np.array([0] * meeting + list(range(1, frames + 1)))
-        who_is = np.arange(people).repeat(len(sitting))
-        return Lineup(np.vstack(shots), who_is, who_is * (frames + 1) + np.tile(sitting, people))
+        return np.vstack(shots)
 
     def portrait(self, person: str) -> Frames:
         rng = self.face_stream.rng("portrait", person)
@@ -152,8 +163,11 @@ class RenderedFaces:
 
 
 @lru_cache(maxsize=8)
-def shared_lineup(settings: str, face_stream: Stream, *how: Any) -> Lineup:
-    return RenderedFaces(Faces.model_validate_json(settings), {}, face_stream).line_up(*how)
+def photographed(settings: str, face_stream: Stream, shared: SharedWork, *how: Any) -> Frames:
+    faces = RenderedFaces(Faces.model_validate_json(settings), {}, face_stream)
+    frames = shared.array((settings, face_stream, how), lambda: faces.photograph_strangers(*how))
+    frames.flags.writeable = False
+    return frames
 
 
 @cache

@@ -13,6 +13,7 @@ from sim.probes.lab.rows import Row
 from sim.probes.lab.showing import Showing
 from sim.probes.lab.stimuli import Stimuli
 from sim.settings.looks import AS_BORN, AS_USUAL, Look, Viewing
+from sim.shared_work import UNSHARED, SharedWork
 from sim.world.model import World
 from sim.world.sight import CLEAR, Sight
 
@@ -33,13 +34,19 @@ class Lab:
     """The observer named "" is the infant's brain. The other two are its floors."""
 
     def __init__(
-        self, world: World, brain: Brain, faces: FaceSource, reference: Observer | None = None
+        self,
+        world: World,
+        brain: Brain,
+        faces: FaceSource,
+        reference: Observer | None = None,
+        shared: SharedWork = UNSHARED,
     ) -> None:
         self.world, self.brain, self.faces = world, brain, faces
         self.showing = showing = Showing()
         self.cache = cache = Cache(world, showing)
         self.stimuli = stimuli = Stimuli(world, faces, cache, showing)
-        observers = Observers(brain, cache, showing)
+        observers = Observers(brain, cache, showing, shared)
+        self.with_others = observers.with_others
         self.memories = Memories(brain, stimuli, observers, cache)
         self.observers, self.references = (
             observers.by_name,

@@ -18,6 +18,7 @@ class Memories:
 
     def __init__(self, brain: Brain, stimuli: Stimuli, observers: Observers, cache: Cache) -> None:
         self.brain, self.stimuli, self.embed, self.cache = brain, stimuli, observers.embed, cache
+        self.observers = observers
         self.infant, self.settings = stimuli.world.infant, stimuli.world.scenario.brain
 
     def new(self, people: Iterable[Vectors]) -> Index:
@@ -81,8 +82,13 @@ class Memories:
                 self.matches(), axis=1
             )
 
+        def shared() -> Vectors:
+            shown = [frames, *map(self.stimuli.gallery, self.stimuli.met)]
+            key = list(map(self.observers.fingerprint, shown)), self.settings.memory, in_sigmas
+            return self.observers.with_others(key, measure, observer)
+
         key = "distances", rebuilt, in_sigmas, self.gallery_version
-        return self.cache.about(frames, key, measure, observer)
+        return self.cache.about(frames, key, shared if observer else measure, observer)
 
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:
         """[frames, frames]: the cosine, plus 2 if memory gives both one name and less 2 if two."""

@@ -23,6 +23,7 @@ from sim.errors import UserError
 from sim.files import checksum, discard, replacing, write_text
 from sim.results import FORMAT
 from sim.results.runs import BRAIN, FACES, brain_file, clear_leftovers
+from sim.study.execution.branches import live_shared_days
 from sim.study.execution.progress import Progress, restore, save
 from sim.study.execution.versions import versions
 from sim.study.inputs import Inputs
@@ -80,7 +81,8 @@ def live(run: Run, options: Options) -> None:
     hardware, reference = Hardware.find(options.device, scenario.precision), None
     if scenario.reference and run.reference:
         reference = open_reference(scenario.reference, run.reference, hardware).embed
-    life = Life(run.variant, run.repeat, hardware, inputs.library(scenario), run.pool, reference)
+    library = inputs.library(scenario)
+    life = Life(run.variant, run.repeat, hardware, library, run.pool, reference, run.shared)
 
     def history() -> dict[str, Any]:
         return {"machines": machines, "seconds": time.monotonic() - started, "files": files}
@@ -98,18 +100,22 @@ def live(run: Run, options: Options) -> None:
             print(f"Note: {run}: {UNSEEDED}", file=sys.stderr)
             discard(run.checkpoint, run.sleep_checkpoint)
             return live(run, options)
-        progress.day = life.world.day
     latest = max(filter(None, [saved, progress.night, NEW]), key=lambda state: state["seconds"])
     machines, started = [*latest["machines"], describe(hardware)], started - latest["seconds"]
     del saved, latest
 
-    while (day := life.world.day) < scenario.days:
-        try:
-            life.live_a_day()
-        except Exception as error:
-            error.add_note(f"On day {day}:")
-            raise
-        progress.end_day(life.state_dict)
+    def live_until(end: int) -> None:
+        progress.day = life.world.day
+        while (day := life.world.day) < end:
+            try:
+                life.live_a_day()
+            except Exception as error:
+                error.add_note(f"On day {day}:")
+                raise
+            progress.end_day(life.state_dict)
+
+    live_shared_days(run, life, live_until)
+    live_until(scenario.days)
     return finish(run, life, **history())
 
 

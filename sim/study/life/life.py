@@ -18,6 +18,7 @@ from sim.probes.lab.lab import Lab
 from sim.probes.lab.observers import Observer
 from sim.probes.lab.rows import Row
 from sim.scenario.expansion import Variant
+from sim.shared_work import UNSHARED, SharedWork
 from sim.study.life.faces import faces_for
 from sim.study.life.moments import moment
 from sim.world.lent_brain import LentBrain
@@ -51,13 +52,14 @@ class Life:
         library: Library | None = None,
         pool: Pool | None = None,
         reference: Observer | None = None,
+        shared: SharedWork = UNSHARED,
     ) -> None:
         self.scenario = scenario = variant.scenario
         self.world = World(scenario, repeat)
-        self.faces = faces_for(variant, self.world, library, pool)
+        self.faces = faces_for(variant, self.world, library, pool, shared)
         seed, weights = (scenario.stream(repeat, p).at("brain").seed for p in (None, "weights"))
         self.brain = make_brain(scenario.brain, Setup(scenario.faces.size, seed, weights, hardware))
-        self.lab = Lab(self.world, self.brain, self.faces, reference)
+        self.lab = Lab(self.world, self.brain, self.faces, reference, shared)
         self.sleep_checkpoint: SleepCheckpoint | None = None
         self.keep_brain: Callable[[], None] | None = None
         self.keep_trials: Callable[[int, str, list[Row]], None] | None = None
