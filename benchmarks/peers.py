@@ -21,7 +21,8 @@ from models.experience import Night, Setup, Track
 from models.hardware import Hardware, as_images
 from models.losses.classes import arcface_logits, cosines, focal_loss
 from models.networks.augment import augment
-from models.networks.layers import autoencoder_networks, embedder_network
+from models.networks.layers import embedder_network
+from models.replay.codecs import autoencoder_networks
 from sim.scenario.schema import Scenario
 
 PEOPLE, FRAMES, ROUNDS, UPDATES = 8, 240, 3, 80

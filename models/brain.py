@@ -17,7 +17,7 @@ from models.registry import find
 from models.replay.generative import Replay
 from models.settings import BrainSettings
 
-WORDS = {"compact": "compact convolutional", "adamw": "AdamW", "sgd": "SGD"}
+WORDS = {"compact": "compact convolutional", "muon": "Muon", "adamw": "AdamW", "sgd": "SGD"}
 
 
 class ComposedBrain(Brain):
@@ -83,11 +83,16 @@ class ComposedBrain(Brain):
             effort = f"In sleep it had {own.updates_per_hour:g} updates for each hour of face time,"
         else:
             effort = f"Each day's sleep gave it {own.updates} updates"
+        averaged = (
+            f" Faces were embedded by a running mean of its weights over {own.average} updates."
+        )
+        whitened = f" The {own.whiten} main directions of variation within a person were whitened."
+        averaged, whitened = averaged * (own.average > 1), whitened * bool(own.whiten)
         return (
             f"A {network} network learnt from scratch with {self.embedder.loss.describe()}. "
             f"{effort} in batches of {own.batch} ({optimiser}, learning rate "
             f"{own.learning_rate:g}). "
-            f"It learnt from the day's frames and {self.learning.describe()}."
+            f"It learnt from the day's frames and {self.learning.describe()}.{averaged}{whitened}"
         )
 
     def facts(self) -> dict[str, Any]:

@@ -100,7 +100,7 @@ class EmbedderSettings(Settings):
     """The share of a frame's side that it sees: anywhere in training, and the middle in tests."""
     loss: Annotated[str, AfterValidator(NameOf("loss"))] = "arcface"
     """`arcface`; `softmax`, over a linear layer of people; `time_contrastive`; or your own."""
-    scale: float = Field(32, gt=0)
+    scale: float = Field(16, gt=0)
     """ArcFace's s."""
     margin: float = Field(0.3, ge=0, lt=1.5)
     """ArcFace's m, in radians."""
@@ -109,24 +109,28 @@ class EmbedderSettings(Settings):
     random, as it also does when an untrained network meets over three people at once."""
     focus: float = Field(0, ge=0)
     """The focal loss's gamma; 0 is plain cross-entropy."""
-    optimiser: Literal["adamw", "sgd"] = "adamw"
-    """AdamW, or stochastic gradient descent."""
+    optimiser: Literal["muon", "adamw", "sgd"] = "muon"
+    """Muon for convolutions and AdamW for the rest; AdamW alone; or stochastic gradient descent."""
     momentum: float = Field(0, ge=0, lt=1)
     """SGD's."""
-    learning_rate: float = Field(1e-3, gt=0)
+    learning_rate: float = Field(3e-3, gt=0)
     """The step size at the start of each sleep."""
     warm_up: int = Field(20, ge=0)
     """The first updates of life, over which the step size rises to that. Full first steps leave
     an infant who has seen little worse off than one who has seen nothing."""
+    average: int = Field(40, ge=1)
+    """Faces are embedded by a running mean of the weights over so many updates; 1 is the latest."""
+    whiten: int = Field(192, ge=0, le=1024)
+    """The directions in which one person's embeddings vary most, that it learns to shrink."""
     weight_decay: float = Field(0.05, ge=0)
     """As the optimiser defines it."""
     clip: float = Field(0, ge=0)
     """Above 0, a longer gradient is cut back to this length."""
-    batch: int = Field(48, ge=2, le=4096)
+    batch: int = Field(40, ge=2, le=4096)
     """Frames in one update."""
     early_layers: int = Field(2, ge=1)
     """How many layers with weights `freeze: early_layers` takes, with their normalisation."""
-    updates_per_hour: float = Field(4.5, ge=0, le=100_000)
+    updates_per_hour: float = Field(2, ge=0, le=100_000)
     """Updates in sleep for each hour of face time since the last one. Fractions carry over."""
     updates: int | None = Field(None, ge=0)
     """If given, this replaces `updates_per_hour`: updates a day, however little was seen in it. A
@@ -159,16 +163,16 @@ class EmbedderSettings(Settings):
 
 class AutoencoderSettings(Settings):
     code: Literal["spatial", "flat"] = "spatial"
-    """A grid of 9 numbers for each 8 x 8 pixels, or the paper's network with 100 numbers."""
+    """Linear filters, which keep 704 numbers of a 48 px frame, or the paper's network with 100."""
     learning_rate: float = Field(4e-3, gt=0)
     """Adam's step size at birth."""
     batch: int = Field(16, ge=1, le=4096)
     """Frames in one update."""
-    updates: int = Field(60, ge=0)
+    updates: int = Field(4, ge=0)
     """Updates a night at birth."""
     epochs: int = Field(0, ge=0)
     """Above 0 this replaces `updates`: passes a night over the day's frames."""
-    settle: int = Field(800, ge=0)
+    settle: int = Field(40, ge=0)
     """Updates after which nightly effort and step size have halved; 0 is never."""
     augment: bool = True
     """Whether training frames are varied as the embedder's are."""
@@ -186,13 +190,15 @@ class ClusterSettings(Settings):
 
 
 class MemorySettings(ClusterSettings):
+    prototype: Literal["medoid", "mean"] = "mean"
+    """What stands for a cluster: its member nearest the mean, or the mean."""
     share: float = Field(0.1, gt=0, le=1)
     """The most clusters, as a share of the frames that they stand for."""
     distance: Literal["sigma", "cosine"] = "sigma"
     """Whether the distance to a prototype is divided by its sigma."""
-    frames: int = Field(16, ge=1, le=4000)
+    frames: int = Field(8, ge=1, le=4000)
     """Frames of a person embedded a night: up to this many of the day's, and as many recalled."""
-    span: int = Field(64, ge=1)
+    span: int = Field(128, ge=1)
     """A person's older prototypes go once newer ones stand for this many frames."""
     average: bool = False
     """Whether older prototypes fade and merge with newer ones instead."""

@@ -14,10 +14,11 @@ from models.hardware import Hardware
 from models.interface import Brain
 from models.memory.recognition import Memory
 from models.networks.layers import BODY, embedder_network
+from models.networks.whitening import whitened
 from models.settings import BrainSettings, EmbedderSettings, MemorySettings, parse_with_parts
 
 # The settings that shape the network. Others may name a user's loss, which looking does not need.
-SHAPE = {"backbone", "width", "depth", "dimensions", "grey", "local_contrast", "crop"}
+SHAPE = {"backbone", "width", "depth", "dimensions", "grey", "local_contrast", "crop", "whiten"}
 
 
 class TrainedEmbedder:
@@ -31,7 +32,7 @@ class TrainedEmbedder:
     ) -> None:
         self.size, self.hardware = size, hardware
         with hardware.seeded(0):
-            self.network, _ = embedder_network(settings, size)
+            self.network = whitened(*embedder_network(settings, size), settings.whiten)
         part = self.network[BODY] if body_only else self.network
         # Further weights, such as those of a layer of classes, are not needed.
         if missing := part.load_state_dict(weights, strict=False).missing_keys:
@@ -63,7 +64,7 @@ class TrainedComposedBrain(TrainedEmbedder):
     """The built-in brain's embedder with its memory."""
 
     def __init__(self, saved: dict[str, Any], hardware: Hardware) -> None:
-        settings = EmbedderSettings.model_validate(saved["embedder_settings"])
+        settings = EmbedderSettings.model_validate({"whiten": 0} | saved["embedder_settings"])
         super().__init__(settings, saved["size"], saved["embedder"], hardware)
         memory = Memory(MemorySettings.model_validate(saved["memory_settings"]))
         memory.load_state_dict(saved["memory"])
@@ -95,13 +96,14 @@ def for_looking(state: dict[str, Any], settings: BrainSettings, setup: Setup) ->
         used = settings.model_dump(include={"type", "labels", "memory", "grouping", settings.type})
         found = {"brain_settings": used, "state": state | {"own": own}}
         return found | {"size": setup.size, "weights_seed": setup.weights_seed}
-    # Format 1 had the embedder at the top of a checkpoint.
+    # Format 1 had the embedder at the top of a checkpoint, with one network and no whitening.
     embedder = state["own"]["embedder"][1] if "own" in state else state["embedder"]
+    shape = settings.in_use().embedder.model_dump(include=SHAPE)
     return {
         "people": state["people"],
         "memory": state["memory"],
         "embedder": embedder["network"],
-        "embedder_settings": settings.in_use().embedder.model_dump(include=SHAPE),
+        "embedder_settings": shape if "learning" in embedder else shape | {"whiten": 0},
         "memory_settings": settings.memory.model_dump(),
         "size": setup.size,
     }

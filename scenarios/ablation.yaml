@@ -26,12 +26,15 @@ arms:
   absent only: {brain.replay.present: 0}
   noise 0.1: {brain.replay.noise: 0.1}
   noise 1: {brain.replay.noise: 1}
+  latest weights: {brain.embedder.average: 1}
+  no whitening: {brain.embedder.whiten: 0}
+  medoids: {brain.memory.prototype: medoid}
   # Two choices in which we follow the paper, against their alternatives.
-  mean prototypes: {brain.memory.prototype: mean, brain.replay.prototype: mean}
+  mean codes: {brain.replay.prototype: mean}
   plain distance: {brain.memory.distance: cosine}
   # The paper's autoencoder has 35 million weights, so it gets small frames and its own control.
-  small: {faces.size: 32, brain.autoencoder: {updates: 15}}
-  small flat code: {faces.size: 32, brain.autoencoder: {updates: 15, code: flat, learning_rate: 5e-4}}
+  small: {faces.size: 32, brain.autoencoder: {updates: 15, settle: 800}}
+  small flat code: {faces.size: 32, brain.autoencoder: {updates: 15, settle: 800, code: flat, learning_rate: 5e-4}}
 
 probes:
   recognition: {every: null}

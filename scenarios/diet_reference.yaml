@@ -14,7 +14,10 @@ brain:
     roughen: true                      # without it, long training suits real faces less and less
     updates: 10000
     batch: 64
+    optimiser: adamw
     learning_rate: 0.004
+    average: 1
+    whiten: 0
     anneal: true
     scale: 24
     margin: 0.15

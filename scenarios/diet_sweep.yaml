@@ -16,7 +16,10 @@ brain:
   embedder:                            # every cell makes the same updates, from the same start
     updates: 1000
     batch: 64
+    optimiser: adamw
     learning_rate: 0.01
+    average: 1                         # one annealed night needs no running mean
+    whiten: 0
     anneal: true
     imprint: false
     scale: 20                          # a gentle ArcFace, with which 1,000 people take few updates

@@ -50,6 +50,7 @@ arms:
 probes:
   recognition:    {every: 2 weeks}
   false_alarms:   {every: 1 month}
+  encounter_alarms:
   verification:   {every: 1 month, at: 0}
   reconstruction: {every: 1 month}
   headcam:        {every: 1 month}

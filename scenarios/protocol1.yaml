@@ -20,4 +20,4 @@ probes:
   reconstruction: {every: step}  # its figure 2
 
 # For figure 4 on LFW:       --set probes.lfw.path=DIR probes.lfw.every=step
-# For medoids against means: --set arms.means.brain.memory.prototype=mean
+# For medoids against means: --set arms.medoids.brain.memory.prototype=medoid

@@ -7,4 +7,3 @@ protocol: {design: core, first: 3, people: 8}
 
 brain:
   embedder: {updates: 64}        # there are fewer substeps, with more people in each
-  autoencoder: {updates: 160}

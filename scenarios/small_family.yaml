@@ -1,5 +1,5 @@
-# The scenarios about development extend this one. They compare many lives, so its brain trains on
-# under half of the default's frames for each hour of face time, in larger steps.
+# The scenarios about development extend this one. They compare many lives, so it films half of
+# the default's frames, and its brain trains on smaller batches.
 title: A small family, and a quick brain
 question: What does a year with two parents and six relatives teach, at a light training effort?
 duration: 12 months
@@ -16,8 +16,7 @@ routines:
 camera: {frames_per_minute: 0.25}
 
 brain:
-  embedder: {updates_per_hour: 3, batch: 32, learning_rate: 0.003}
-  autoencoder: {updates: 30, settle: 400}
+  embedder: {batch: 32}
   memory: {frames: 6, refresh: 6}
 
 probes:

@@ -103,7 +103,7 @@ def test_rule_2_no_probe_shows_a_frame_from_a_room_that_the_brain_saw(
         return frames
 
     monkeypatch.setattr(rendered, "render", noting)
-    rendered.shared_lineup.cache_clear()
+    rendered.photographed.cache_clear()
     rendered.stills.cache_clear()
     life = grown(family(*schedule, "probes.recognition=null"))
     learnt, seen, shown = set(rooms.values()), life.lab.showing.seen, []

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from sklearn import config_context
-from sklearn.cluster import AgglomerativeClustering
-from sklearn.preprocessing import normalize
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from models.arrays import Vectors
 from models.settings import ClusterSettings
@@ -68,19 +67,15 @@ def agglomerate(members: Prototypes, most: int, within: float) -> np.ndarray:
         return np.zeros(len(vectors), int)
     if most >= len(vectors) and not within:
         return np.arange(len(vectors))
-    # scikit-learn's checks cost more than clustering a few dozen vectors does.
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        directions = normalize(vectors)
-        distances = (1 - directions @ directions.T).clip(0)
-        # Heavy prototypes resist merging, as in Ward's method. Otherwise a few swallow the rest.
-        distances *= 2 * np.outer(counts, counts) / np.add.outer(counts, counts)
-        tree = AgglomerativeClustering(most, metric="precomputed", linkage="average")
-        if within:
-            tree.set_params(n_clusters=None, distance_threshold=within)
-            if (labels := tree.fit_predict(distances)).max() < most:
-                return labels
-            tree.set_params(n_clusters=most, distance_threshold=None)
-        return tree.fit_predict(distances)
+    directions = members.directions
+    distances = (1 - directions @ directions.T).clip(0)
+    # Heavy prototypes resist merging, as in Ward's method. Otherwise a few swallow the rest.
+    distances *= 2 * np.outer(counts, counts) / np.add.outer(counts, counts)
+    # SciPy's, because scikit-learn's checks cost more than clustering a few dozen vectors does.
+    tree = linkage(squareform(distances, checks=False), "average")
+    if within and (labels := fcluster(tree, within, "distance")).max() <= most:
+        return labels - 1
+    return fcluster(tree, most, "maxclust") - 1
 
 
 def as_tensors(people: dict[int, Prototypes]) -> dict[int, list[torch.Tensor]]:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -19,8 +20,10 @@ from models.losses.base import Batch, Loss
 from models.networks.augment import augment
 from models.networks.foils import with_foils
 from models.networks.layers import early_layers, embedder_network
+from models.networks.muon import Muon
 from models.networks.roughen import roughen
 from models.networks.sampler import BatchSampler
+from models.networks.whitening import SPAN, Whitening, whitened
 from models.registry import find
 from models.settings import BrainSettings
 
@@ -29,6 +32,7 @@ FIRST_FRAMES = 16_384  # the most that place the classes of all of a night's new
 FEW = 3
 WARM_UP = 0.05  # the share of a night, with `anneal`
 BATCH_NORMS = nn.BatchNorm1d, nn.BatchNorm2d
+WHITEN_EVERY, WHITENING_FRAMES = 12, 128  # updates between samples, and frames in each
 CHECK_EVERY = 100  # updates; looking at the loss makes a GPU wait
 
 
@@ -50,9 +54,13 @@ class Embedder:
         heads = nn.ParameterList(learnable(vars(self.loss))).to(hardware.device)
         weights = [*self.network.parameters(), *heads.parameters()]
         hardware.hold(self.network)
+        # `network` learns. `lasting` embeds: a running mean of it, with any whitening after that.
+        self.averaged = deepcopy(self.network) if settings.average > 1 else self.network
+        self.lasting = whitened(self.averaged, dimensions, settings.whiten)
+        hardware.hold(self.lasting)
         self.centres = nn.Parameter(torch.empty(0, dimensions, device=hardware.device))
         sgd = partial(torch.optim.SGD, momentum=settings.momentum)
-        kind = torch.optim.AdamW if settings.optimiser == "adamw" else sgd
+        kind: Any = {"muon": Muon, "adamw": torch.optim.AdamW, "sgd": sgd}[settings.optimiser]
         self.optimiser = kind(
             [{"params": weights}, {"params": [self.centres]}],
             lr=settings.learning_rate,
@@ -69,7 +77,7 @@ class Embedder:
     def embed(self, frames: Frames | Tensor) -> Vectors:
         """Unit-length embeddings."""
         frames = frames if isinstance(frames, Tensor) else self.hardware.tensor(frames)
-        return functional.normalize(self.hardware.run(self.network, frames)).cpu().numpy()
+        return functional.normalize(self.hardware.run(self.lasting, frames)).cpu().numpy()
 
     def add_people(self, firsts: list[Tensor | None]) -> None:
         """Give each new person a class, from their first frames where those are at hand."""
@@ -138,6 +146,8 @@ class Embedder:
                 generator.state = state
         self.network.train()
         held = list(early_layers(self.network, settings.early_layers * self.early_frozen))
+        for layer, own in zip(held, early_layers(self.averaged, len(held)), strict=False):
+            layer.load_state_dict(own.state_dict())  # so that the mean stays as it is, too
         # Without a gradient, a weight gets no decay and no momentum either.
         resting = [w for layer in held for w in layer.eval().parameters() if w.requires_grad]
         for weight in resting:
@@ -160,8 +170,26 @@ class Embedder:
         for weight in resting:
             weight.requires_grad = True
         self.network.eval()
+        if settings.whiten:
+            due = self.updates // WHITEN_EVERY - (self.updates - step) // WHITEN_EVERY
+            for _ in range(min(due, SPAN)):
+                self.learn_whitening(sampler)
         self.loss.end_night()
         self.learning.end_night(self.network)
+
+    def learn_whitening(self, sampler: BatchSampler) -> None:
+        """A loss that learns from pairs is given no names, so nor is its whitening."""
+        frames, groups = sampler(WHITENING_FRAMES, self.loss.in_pairs)
+        if self.loss.in_pairs:
+            groups = torch.arange(len(frames) // 2).repeat(2)
+        whitening = cast(Whitening, self.lasting[-1])
+        whitening.learn(self.hardware.run(self.averaged, frames), groups)
+
+    def average(self) -> None:
+        """Early in life the mean is over the last quarter of the updates, or it would lag."""
+        share = max(1 / self.settings.average, 4 / (self.updates + 3))
+        with torch.no_grad():
+            torch._foreach_lerp_(numbers_of(self.averaged), numbers_of(self.network), share)
 
     def rate(self, epoch: int, done: float) -> float:
         settings = self.settings
@@ -196,11 +224,14 @@ class Embedder:
         self.optimiser.step()
         self.optimiser.zero_grad()
         self.updates += 1
+        if self.averaged is not self.network:
+            self.average()
         return torch.stack([loss.detach(), self.loss.mistakes(batch)])
 
     def state_dict(self) -> dict[str, Any]:
         return {
-            "network": self.network.state_dict(),
+            "network": self.lasting.state_dict(),
+            "learning": self.network.state_dict(),
             "centres": self.centres.detach(),
             "optimiser": self.optimiser.state_dict(),
             "updates": self.updates,
@@ -209,11 +240,16 @@ class Embedder:
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.network.load_state_dict(state["network"])
+        self.lasting.load_state_dict(state["network"])
+        self.network.load_state_dict(state["learning"])
         self.set_centres(state["centres"])
         load_optimiser(self.optimiser, state["optimiser"])
         self.loss.load_state_dict(state["loss"])
         self.updates, self.owed = state["updates"], state["owed"]
+
+
+def numbers_of(network: nn.Module) -> list[Tensor]:
+    return [own for own in (*network.parameters(), *network.buffers()) if own.is_floating_point()]
 
 
 def learnable(held: Any) -> list[nn.Module | nn.Parameter]:

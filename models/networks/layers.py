@@ -1,7 +1,7 @@
-"""The layers of the embedder and of the autoencoder. All take images [n, 3, size, size]."""
+"""The layers of the embedder. All take images [n, 3, size, size]."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -9,10 +9,8 @@ from torch.nn import functional
 
 from models.arrays import LUMA
 from models.registry import users_own
-from models.settings import AutoencoderSettings, EmbedderSettings
+from models.settings import EmbedderSettings
 
-CODE_CHANNELS = 9  # for each 8 x 8 x 3 numbers of an image, which is under a twentieth
-FLAT_CODE = 100
 BODY = 1  # the backbone's place in the embedder, after the layers that prepare an image
 
 
@@ -141,46 +139,3 @@ def named_layers(network: nn.Module) -> dict[str, nn.Module]:
         kind = type(layer).__name__.lower()
         found[f"{kind}_{1 + sum(type(other) is type(layer) for other in found.values())}"] = layer
     return found
-
-
-def autoencoder_networks(settings: AutoencoderSettings, size: int) -> nn.Sequential:
-    """The encoder, which gives a flat code, and the decoder."""
-    return spatial_autoencoder(size) if settings.code == "spatial" else flat_autoencoder(size)
-
-
-def code_length(settings: AutoencoderSettings, size: int) -> int:
-    return CODE_CHANNELS * (size // 8) ** 2 if settings.code == "spatial" else FLAT_CODE
-
-
-def spatial_autoencoder(size: int) -> nn.Sequential:
-    """Each part of the code describes one patch, so it stays readable as the decoder learns."""
-    encoder = nn.Sequential(
-        *(nn.Conv2d(3, 32, 4, 4), nn.SiLU()),
-        *(nn.Conv2d(32, 64, 4, 2, 1), nn.SiLU()),
-        *(nn.Conv2d(64, CODE_CHANNELS, 1), nn.Flatten()),
-    )
-    decoder = nn.Sequential(
-        nn.Unflatten(1, (CODE_CHANNELS, size // 8, size // 8)),
-        *(nn.Conv2d(CODE_CHANNELS, 96, 3, 1, 1), nn.SiLU()),
-        *(nn.ConvTranspose2d(96, 48, 2, 2), nn.SiLU()),
-        *(nn.Conv2d(48, 48, 3, 1, 1), nn.PixelShuffle(4)),
-    )
-    return nn.Sequential(encoder, decoder)
-
-
-def flat_autoencoder(size: int) -> nn.Sequential:
-    """The replay paper's sizes: five 5 x 5 convolutions each way, from 64 to 1,024 channels."""
-    stages, side = list(pairwise([3, 64, 128, 256, 512, 1024])), size // 32
-    encoder = nn.Sequential()
-    for shallow, deep in stages:
-        encoder.extend(nn.Sequential(nn.Conv2d(shallow, deep, 5, 2, 2), nn.LeakyReLU(0.2)))
-    encoder.extend(
-        nn.Sequential(nn.Flatten(), nn.Dropout(0.4), nn.Linear(1024 * side**2, FLAT_CODE))
-    )
-    decoder = nn.Sequential(
-        nn.Linear(FLAT_CODE, 1024 * side**2), nn.Unflatten(1, (1024, side, side))
-    )
-    for shallow, deep in reversed(stages):
-        upward = nn.ConvTranspose2d(deep, shallow, 5, 2, 2, output_padding=1)
-        decoder.extend(nn.Sequential(nn.LeakyReLU(0.2), upward))
-    return nn.Sequential(encoder, decoder)

@@ -1,6 +1,7 @@
 """The network that turns a frame into a short code, and a code back into a frame."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,18 @@ from models.arrays import Vectors
 from models.experience import Night, whole_updates
 from models.hardware import Hardware, as_frames, as_images, check_finite, load_optimiser, pick
 from models.networks.augment import augment
-from models.networks.layers import autoencoder_networks
+from models.replay.codecs import autoencoder_networks
 from models.settings import AutoencoderSettings
 
 
 class Autoencoder:
     def __init__(self, settings: AutoencoderSettings, size: int, seed: int, hardware: Hardware):
+        # The linear network is too small to gain by bfloat16, whose rounding would blur its codes.
+        hardware = hardware if settings.code == "flat" else replace(hardware, bfloat16=False)
         self.settings, self.hardware = settings, hardware
         with hardware.seeded(seed):
             self.network = autoencoder_networks(settings, size)
-        self.layout = hardware.hold(self.network, huge_kernels=settings.code == "flat")
+        self.layout = hardware.hold(self.network, huge_kernels=True)
         self.encoder, self.decoder = self.network
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), fused=True)
         self.updates, self.owed = 0, 0.0
@@ -46,7 +49,7 @@ class Autoencoder:
         batch = min(settings.batch, len(frames)) if settings.epochs else settings.batch
         usual = settings.epochs * math.ceil(len(frames) / batch) or settings.updates
 
-        due = math.ceil(usual * plasticity) * (1 if settings.epochs else night.share)
+        due = usual * plasticity * (1 if settings.epochs else night.share)
         updates, self.owed = whole_updates(self.owed + night.effort * due)
         self.optimiser.param_groups[0]["lr"] = settings.learning_rate * plasticity
         total = torch.zeros((), device=self.hardware.device)

@@ -10,8 +10,8 @@ from models.arrays import Vectors
 from models.experience import Night, Setup
 from models.learning import Learning
 from models.memory.prototypes import Prototypes, as_tensors, cluster, from_tensors
-from models.networks.layers import autoencoder_networks, code_length
 from models.replay.autoencoder import Autoencoder
+from models.replay.codecs import autoencoder_networks, code_length
 from models.settings import BrainSettings
 
 FAINTEST = 1e-3  # the count below which a prototype fades no further

@@ -65,6 +65,11 @@ class FaceSource(Protocol):
     def test(self, person: str, count: int, look: Look, view: View) -> Frames:
         """Up to `count` frames from sittings that no brain ever sees, taken from each in turn."""
 
+    def test_encounters(
+        self, person: str, count: int, length: int, look: Look, view: View
+    ) -> Lineup:
+        """Up to `count` of those sittings, with up to `length` frames of each in their order."""
+
     def gallery(self, person: str, count: int, look: Look, view: View, first: int) -> Frames:
         """Up to `count` frames, from number `first` on, to build a memory from. None is a test."""
 

@@ -1,6 +1,7 @@
 """Tests of the infant. A probe reads the brain and never changes it."""
 
 from sim.probes.base import PROBES, Probe, make_probe
+from sim.probes.encounter_alarms import EncounterAlarms
 from sim.probes.false_alarms import FalseAlarms
 from sim.probes.features import Features
 from sim.probes.habituation import Habituation
@@ -21,6 +22,7 @@ from sim.probes.views import Views
 
 __all__ = [
     "PROBES",
+    "EncounterAlarms",
     "FalseAlarms",
     "Features",
     "Habituation",

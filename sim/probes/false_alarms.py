@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
+from sim.probes.base import condition
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
 
 if TYPE_CHECKING:
     from sim.probes.lab.lab import Lab
+
+HITS = 0.9
 
 
 class FalseAlarms(OfStrangers):
@@ -26,9 +29,7 @@ class FalseAlarms(OfStrangers):
     """Test frames of each known person for the hit rate, as for `recognition`."""
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
-        from models.memory.recognition import (
-            is_within,  # it needs torch, which checking a scenario does not
-        )
+        from models.memory.recognition import is_within  # it needs torch, which `check` does not
 
         if not lab.tested:
             return
@@ -50,4 +51,24 @@ class FalseAlarms(OfStrangers):
                 hits = float(row.value)
             nearest = lab.memories.distances(strangers, observer).min(axis=1)
             yield Row.of(is_within(nearest, threshold), observer, shown=shown, score=nearest)
+            yield from at_equal_hits(known, nearest, shown, "at_90", observer)
         yield Row(hits, len(strangers), "chance")
+
+
+def at_equal_hits(
+    known: np.ndarray, strangers: np.ndarray, shown: np.ndarray, name: str, observer: str
+) -> Iterator[Row]:
+    """From distances to memory: the alarms where 90% of known faces pass, and the ROC's area."""
+    from scipy.stats import rankdata  # too slow to import just to check a scenario
+
+    # Of faces that tie at the threshold, enough pass to give those hits. With no memory, all tie.
+    threshold = np.quantile(known, HITS, method="inverted_cdf")
+    tied = (HITS - (known < threshold).mean()) / (known == threshold).mean()
+    passed = np.where(strangers == threshold, tied, strangers < threshold)
+    yield Row.of(passed, condition(name, observer), shown=shown, score=strangers)
+    count, ranks = len(strangers), rankdata(np.hstack([strangers, known]))
+    area = (ranks[:count].mean() - (count + 1) / 2) / len(known)
+    yield Row(area, count + len(known), condition("auc", observer))
+    if not observer:
+        yield Row(HITS, count, condition(name, "chance"))
+        yield Row(0.5, count + len(known), "auc/chance")

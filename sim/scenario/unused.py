@@ -33,7 +33,7 @@ Rules = Iterator[tuple[Key, str]]
 TRAINING = (
     *("loss", "scale", "margin", "imprint", "focus", "optimiser", "momentum", "learning_rate"),
     *("weight_decay", "clip", "batch", "early_layers", "until_perfect", "slow_every", "anneal"),
-    *("augment", "roughen", "recolour", "warm_up"),
+    *("augment", "roughen", "recolour", "warm_up", "average", "whiten"),
 )
 EFFORT = ("updates_per_hour", "updates", "epochs")
 GROUPED_TRAINING = ("caution", "local_contrast", "scale", "margin", "swap_surrounds")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from models.fingerprints import digest
 from sim.scenario.schema import Scenario
+from sim.scenario.unused import has_plugins
 from sim.shared_work import SharedWork
 from sim.study.run import Run
 
@@ -70,11 +71,7 @@ def names_of_past(scenario: Scenario, days: list[int]) -> list[str]:
 def first_day_apart(scenario: Scenario) -> float:
     """From then on it writes files of its own. A user's code might read later events, too."""
     probes = scenario.probes.values()
-    if (
-        any(person.agent for person in scenario.people.values())
-        or any(event.type for event in scenario.events.values())
-        or not all(probe.is_built_in for probe in probes)
-    ):
+    if has_plugins(scenario):
         return 0
     trials = (day for probe in probes if probe.trials for day in scenario.probe_days(probe))
     return min([scenario.days, *scenario.save_brains, *trials])

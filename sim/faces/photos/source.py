@@ -1,6 +1,6 @@
 """Real people's photos as a source of faces."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby
 from typing import Any
 
@@ -60,6 +60,17 @@ class PhotoFaces:
 
     def test(self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW) -> Frames:
         return self.held_out(self.folders[person], count, self.face_stream.rng("test", person))
+
+    def test_encounters(
+        self, person: str, count: int, length: int, look: Look, view: View
+    ) -> Lineup:
+        sittings = defaultdict(list)
+        for photo in self.folders[person].test:
+            sittings[photo.sitting].append(photo.row)
+        rows, rng = list(sittings.values()), self.face_stream.rng("test encounter", person)
+        chosen = [rows[number][:length] for number in rng.permutation(len(rows))[:count]]
+        numbers = np.arange(len(chosen)).repeat(list(map(len, chosen)))
+        return Lineup(self.library.frames[np.hstack(chosen)], 0 * numbers, numbers, (person,))
 
     def held_out(self, folder: Folder, count: int, rng: np.random.Generator) -> Frames:
         """Test photos in a random order, in which every sitting has its turn before any has two."""

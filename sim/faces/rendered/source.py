@@ -32,9 +32,15 @@ builder_of = lru_cache(maxsize=64)(HeadBuilder)  # 3 MB each
 
 @lru_cache(maxsize=32)
 def stills(
-    person: Appearance, size: int, stream: Stream, view: View, count: int, shared: SharedWork
+    person: Appearance,
+    size: int,
+    stream: Stream,
+    view: View,
+    count: int,
+    shared: SharedWork,
+    length: int = 1,
 ) -> Frames:
-    how = size, stream, view, [1] * count
+    how = size, stream, view, [length] * count
     frames = shared.array((person.traits, *how), lambda: scenes(builder_of(person), *how))
     frames.flags.writeable = False  # or a user's probe could change another arm's test
     return frames
@@ -92,6 +98,15 @@ class RenderedFaces:
     def test(self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW) -> Frames:
         stream = self.face_stream.at("test", person)
         return stills(self.wearing(person, look), self.size, stream, view, count, self.shared_work)
+
+    def test_encounters(
+        self, person: str, count: int, length: int, look: Look, view: View
+    ) -> Lineup:
+        who, stream = self.wearing(person, look), self.face_stream.at("test encounter", person)
+        moving = replace(view, run_length=POOL_VIEW.run_length)
+        frames = stills(who, self.size, stream, moving, count, self.shared_work, length)
+        sittings = np.arange(count).repeat(length)
+        return Lineup(frames, 0 * sittings, sittings, (person,))
 
     def gallery(
         self, person: str, count: int, look: Look = AS_BORN, view: View = TEST_VIEW, first: int = 0

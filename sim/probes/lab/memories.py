@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from sklearn.preprocessing import normalize
 
 from models.arrays import Frames, Vectors
 from models.interface import Brain
@@ -69,12 +70,23 @@ class Memories:
         return np.array([self.infant.frames_seen[person] for person in self.stimuli.met])
 
     def distances(
-        self, frames: Frames, observer: str, rebuilt: bool = False, in_sigmas: bool = True
+        self,
+        frames: Frames,
+        observer: str,
+        rebuilt: bool = False,
+        in_sigmas: bool = True,
+        together: np.ndarray | None = None,
     ) -> Vectors:
-        """[frames, columns]. With `rebuilt`, the infant too has a memory from the gallery."""
+        """[frames, columns]. With `rebuilt`, the infant too has a memory from the gallery.
+
+        Frames with one number in `together` are judged by their mean embedding, and have one row.
+        """
+        groups = None if together is None else tuple(together.tolist())
 
         def measure() -> Vectors:
             embeddings = self.embed(frames, observer)
+            if together is not None:
+                embeddings = normalize((np.unique(together)[:, None] == together) @ embeddings)
             if observer or rebuilt:
                 return self.from_gallery(observer).distances(embeddings, in_sigmas)
             own = self.brain.distances(embeddings, in_sigmas)
@@ -85,9 +97,9 @@ class Memories:
         def shared() -> Vectors:
             shown = [frames, *map(self.stimuli.gallery, self.stimuli.met)]
             key = list(map(self.observers.fingerprint, shown)), self.settings.memory, in_sigmas
-            return self.observers.with_others(key, measure, observer)
+            return self.observers.with_others((key, groups), measure, observer)
 
-        key = "distances", rebuilt, in_sigmas, self.gallery_version
+        key = "distances", rebuilt, in_sigmas, groups, self.gallery_version
         return self.cache.about(frames, key, shared if observer else measure, observer)
 
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:

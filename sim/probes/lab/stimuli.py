@@ -45,6 +45,17 @@ class Stimuli:
         how = person, count or self.share(TESTS), look, view
         return self.cache.once(("test", *how), lambda: blurred(self.faces.test(*how), view.blur))
 
+    def encounters(self, person: str, count: int, length: int) -> Lineup:
+        """Test encounters with somebody, each a sitting of so many frames in order."""
+        look, view = self.showing.look.over(self.world.people[person].look), self.showing.view
+        how = person, min(count, self.share(count)), length, look, view
+
+        def film() -> Lineup:
+            lineup = self.faces.test_encounters(*how)
+            return replace(lineup, frames=blurred(lineup.frames, view.blur))
+
+        return self.cache.once(("encounters", *how), film)
+
     def appearances(self, person: str) -> tuple[tuple[Look, Viewing], ...]:
         """The looks and views that they were met in; the commonest, if there are too many."""
         minutes = self.world.infant.appearances[person]
