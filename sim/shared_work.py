@@ -26,12 +26,13 @@ class SharedWork:
         return SharedWork(self.folder, digest([self.context, context]))
 
     def array(self, key: object, make: Callable[[], np.ndarray]) -> np.ndarray:
+        if not self.folder:
+            return make()
+        if (found := read(self.folder / digest([self.context, key]))) is not None:
+            return found
         with self.claim(key) as file:
-            # A file that is missing or cut short is made again; a zip file's checksum shows which.
-            with suppress(OSError, BadZipFile, EOFError, ValueError):
-                if file:
-                    with file.open("rb") as stream, np.load(stream) as saved:
-                        return saved["array"]
+            if file and (found := read(file)) is not None:
+                return found
             made = make()
             with suppress(OSError):
                 if file and has_room(file):
@@ -50,6 +51,13 @@ class SharedWork:
                     held.enter_context(FileLock(f"{path}.lock").acquire(poll_interval=0.002))
                     file = path
             yield file
+
+
+def read(file: Path) -> np.ndarray | None:
+    """None if it is missing or not yet whole, which a zip file's checksum shows."""
+    with suppress(OSError, BadZipFile, EOFError, ValueError), file.open("rb") as stream:
+        return np.load(stream)["array"]
+    return None
 
 
 def has_room(file: Path) -> bool:

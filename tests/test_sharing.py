@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import photos
+from conftest import photos, run_here
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +14,8 @@ from sim.faces.rendered import source as rendered
 from sim.probes.lab import observers
 from sim.settings.events import Event
 from sim.shared_work import SharedWork
+from sim.study.execution import local
+from sim.study.execution.turns import in_turns
 from sim.study.life.life import Life
 from sim.study.sharing import branch_points
 
@@ -119,3 +121,18 @@ def test_nothing_is_shared_on_a_nearly_full_disk(tmp_path, monkeypatch):
     monkeypatch.setattr("sim.shared_work.RESERVE", float("inf"))
     shared = SharedWork(tmp_path)
     assert [shared.array("key", lambda n=n: np.array(n)) for n in (1, 2)] == [1, 2]
+
+
+def test_runs_that_take_turns_give_the_same_tables(write, tmp_path, monkeypatch, without_report):
+    monkeypatch.setattr("sim.study.execution.turns.SHORTEST_TURN", 0)
+    planned = []
+    monkeypatch.setattr(local, "in_turns", lambda *how: planned.extend(in_turns(*how)) or planned)
+    three = {mode: f"{{brain.learning: {mode}}}" for mode in ("replay", "naive", "batch")}
+    study = sim.load(write(), [*SMALL, arms(three), "brain.embedder.updates=4"])
+    turns = sim.run(study, tmp_path / "turns", jobs=2)
+    assert [run.pause for run in planned] == [4, 4, 4, None, None, None]
+    assert turns.runs["resumes"].tolist() == [0, 0, 0]
+    monkeypatch.setattr("sim.study.runner.run_locally", run_here)
+    whole = sim.run(study, tmp_path / "whole")
+    for table in ("results.csv", "encounters.csv"):
+        assert (turns.folder / table).read_text() == (whole.folder / table).read_text()

@@ -11,6 +11,7 @@ from models.arrays import Frames
 from sim.faces.track import Track, View
 from sim.settings.kinds import Kind
 from sim.settings.looks import Look
+from sim.shared_work import SharedWork
 from sim.streams import Stream
 
 
@@ -52,6 +53,7 @@ class Pool(NamedTuple):
 
 class FaceSource(Protocol):
     real_names: list[str]  # of any real people whose faces the infant sees
+    shared_work: SharedWork  # where arms share its frames, which is nowhere for photos
 
     def seen(self, person: str, track: Track, occasion: Stream, look: Look) -> Frames:
         """The frames of one encounter. People at the same `occasion` share its room and light."""

@@ -6,8 +6,8 @@ from sim.scenario.schema import Scenario
 from sim.settings.units import at_age
 
 # On one core, at 48 pixels.
-TRAINED, RENDERED = 3400, 2000  # frames a second
-REPLAY_NIGHT, PROBE, TEST, START = 0.045, 1.5, 0.1, 8  # seconds
+TRAINED, RENDERED = 2200, 2000  # frames a second
+REPLAY_NIGHT, PROBE, TEST, START = 0.012, 1.5, 0.1, 8  # seconds
 
 
 def frames_seen(scenario: Scenario) -> float:
@@ -27,7 +27,7 @@ def core_seconds(scenario: Scenario) -> float:
     weight = cost_of(embedder.backbone).time * (1 + 0.8 * embedder.roughen)
     seconds = area * trained * weight / TRAINED
     if scenario.brain.way_of_learning == "replay":
-        seconds = 1.4 * seconds + area * scenario.days * REPLAY_NIGHT
+        seconds = 1.1 * seconds + area * scenario.days * REPLAY_NIGHT
     seconds += sum(PROBE + TEST * len(scenario.probe_days(p)) for p in scenario.probes.values())
     return seconds + (0 if scenario.design.shares_frames else frames / RENDERED)
 

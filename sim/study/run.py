@@ -39,6 +39,7 @@ class Run:
     shared: SharedWork = UNSHARED  # with the other runs of its life
     # By each day up to which it is the same as some of those, a name for its state then.
     branches: dict[int, str] = field(default_factory=dict)
+    pause: int | None = None  # the day on which it stops, to let another run have its turn
 
     def __str__(self) -> str:
         swept = [f"{key} = {value}" for key, value in self.variant.swept.items()]

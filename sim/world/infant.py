@@ -19,7 +19,7 @@ from sim.world.camera import Encounter
 from sim.world.days import Occasion, naps_within
 from sim.world.gaze import divided, fixated
 from sim.world.lent_brain import LentBrain
-from sim.world.sight import Sight, sight_at
+from sim.world.sight import CLEAR, Sight, sight_at
 
 GLIMPSE = 2  # frames of each person, by which it decides whom to turn to
 
@@ -125,11 +125,16 @@ class Infant(FixedAgent):
         if not encounter.frames:
             size = self.model.scenario.faces.size
             return np.empty((0, size, size, 3), np.uint8)
-        frames, distance = encounter.filmed(self.faces)
-        if encounter.eyes is not None:
-            draws = encounter.occasion.rng("fixations", encounter.person).random(len(frames))
-            frames = fixated(frames, draws < encounter.eyes)
-        return sight_at(self.model.scenario, encounter.day).see(frames, distance)
+        faces, sight = self.faces, sight_at(self.model.scenario, encounter.day)
+
+        def see() -> Frames:
+            frames, distance = encounter.filmed(faces)
+            if encounter.eyes is not None:
+                draws = encounter.occasion.rng("fixations", encounter.person).random(len(frames))
+                frames = fixated(frames, draws < encounter.eyes)
+            return sight.see(frames, distance)
+
+        return see() if sight == CLEAR else faces.shared_work.array((encounter, sight), see)
 
     def sleep(self, share: float, is_nap: bool) -> None:
         if self.brain and self.brain.is_present:

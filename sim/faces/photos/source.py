@@ -15,10 +15,13 @@ from sim.faces.track import TEST_VIEW, Track, View
 from sim.settings.kinds import ANYONE, Kind
 from sim.settings.looks import AS_BORN, Look
 from sim.settings.units import as_text
+from sim.shared_work import UNSHARED
 from sim.streams import Stream
 
 
 class PhotoFaces:
+    shared_work = UNSHARED
+
     def __init__(
         self, library: Library, people: dict[str, Kind], face_stream: Stream, rendered: FaceSource
     ):

@@ -9,6 +9,7 @@ import time
 import warnings
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from joblib import cpu_count
@@ -17,6 +18,7 @@ from tqdm.auto import tqdm
 
 from sim.study.execution.memory_limit import memory_limit
 from sim.study.execution.resources import jobs_on_gpu
+from sim.study.execution.turns import in_turns
 from sim.study.pools import clear_pools
 from sim.study.run import Options, Run
 
@@ -43,7 +45,7 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
     idle = [new_pool() for _ in range(min(jobs or affordable_jobs(runs), len(runs)))]
     busy: dict[Future[str], tuple[Run, ProcessPoolExecutor]] = {}
     failures: dict[str, str] = {}
-    waiting, days_over = runs[::-1], 0
+    days_over, begun = 0, dict[Path, Run]()
     total = sum(run.variant.scenario.days for run in runs)
     pause = 0.5 if sys.stderr.isatty() else 10  # seconds; a log file needs few lines
     # loky replaces a worker that has grown, between two runs and with no harm to either.
@@ -53,6 +55,7 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
         fit = jobs_on_gpu(runs, memories[0].result())
         while not jobs and len(idle) > fit:
             idle.pop().shutdown(kill_workers=True)
+        waiting = in_turns(runs, len(idle), options)[::-1]
         with tqdm(
             total=total,
             unit="day",
@@ -66,6 +69,7 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
                 while waiting and idle:
                     run, pool = waiting.pop(), idle.pop()
                     busy[pool.submit(work, run, options)] = run, pool
+                    begun[run.folder] = run
                 for future in wait(busy, timeout=0.5, return_when=FIRST_COMPLETED).done:
                     run, pool = busy.pop(future)
                     try:
@@ -75,10 +79,12 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
                     except OSError as error:
                         cause = str(error)
                     idle.append(pool)
-                    days_over += run.variant.scenario.days
+                    if run.pause is not None:  # after a failure, its second turn tries again
+                        continue
+                    days_over += begun.pop(run.folder).variant.scenario.days
                     failures |= {str(run): cause} if cause else {}
                     clear_pools([run], [*waiting, *(other for other, _ in busy.values())])
-                done = round(days_over + sum(run.days_done for run, _ in busy.values()), 2)
+                done = round(days_over + sum(run.days_done for run in begun.values()), 2)
                 bar.n = max(bar.n, done)
                 bar.update(0)
     except BrokenProcessPool:

@@ -58,7 +58,8 @@ def carry_out(run: Run, options: Options) -> str:
                 torch.set_num_threads(run.variant.scenario.threads)
                 with threadpool_limits(run.variant.scenario.threads):
                     live(run, options)
-            clear_leftovers(run.folder)
+            if run.result.exists():
+                clear_leftovers(run.folder)
         except Exception as error:
             expected = isinstance(error, UserError | FloatingPointError)
             cause = str(error) if expected else f"{type(error).__name__}: {error}"
@@ -102,6 +103,8 @@ def live(run: Run, options: Options) -> None:
             return live(run, options)
     latest = max(filter(None, [saved, progress.night, NEW]), key=lambda state: state["seconds"])
     machines, started = [*latest["machines"], describe(hardware)], started - latest["seconds"]
+    if latest.get("is_paused") and machines[-2] == machines[-1]:  # which is no resume
+        machines.pop()
     del saved, latest
 
     def live_until(end: int) -> None:
@@ -115,7 +118,10 @@ def live(run: Run, options: Options) -> None:
             progress.end_day(life.state_dict)
 
     live_shared_days(run, life, live_until)
-    live_until(scenario.days)
+    live_until(scenario.days if run.pause is None else run.pause)
+    if life.world.day < scenario.days:
+        state = {"life": life.state_dict(), "is_paused": True}
+        return save(run.stamp | state | history(), run.checkpoint, private=True)
     return finish(run, life, **history())
 
 
