@@ -88,7 +88,7 @@ def test_eyes_is_the_share_of_frames_fixated_there(family):
 def test_comparing_a_fixating_infant_with_one_who_sees_evenly_gets_a_note(write):
     arms = "arms={usual: {}, mouth: {attention.eyes: 0}}"
     assert "whole face evenly" in sim.load(write(), [arms]).remarks[0]
-    assert sim.load(write(), [arms, "attention.eyes=0.8"]).remarks == []
+    assert sim.load(write(), [arms, "arms.usual.attention.eyes=0.8"]).remarks == []
 
 
 @given(st.lists(st.tuples(st.floats(0.1, 60), st.floats(0.1, 1e4)), min_size=2, max_size=6))

@@ -49,7 +49,7 @@ def test_whitening_shrinks_what_varies_within_a_person_and_not_what_tells_people
     whitening, people, axes = Whitening(40, 8), torch.arange(128) % 2, torch.eye(40)
     assert torch.equal(whitening(axes), axes)
     for _ in range(5):
-        noise = torch.randn(128, 40) * (0.02 + 0.4 * axes[2])
+        noise = torch.randn(128, 40) * (0.01 + 0.1 * axes[2])
         whitening.learn(axes[people] + noise, people)
     kept = whitening(axes).norm(dim=1)
     assert kept[2] < 0.3 and kept[0] + kept[1] > 1.4

@@ -11,6 +11,7 @@ import sim
 from models.experience import Night, Track
 from sim.study.life.record import summary
 
+RATE = 2  # updates for each hour of face time
 BY_DOSE = ("brain.embedder.updates=null", "probes.recognition=null")
 FRAMES = np.random.default_rng(0).integers(256, size=(2, 24, 24, 3), dtype=np.uint8)
 
@@ -23,7 +24,7 @@ def hours(life):
 def test_updates_follow_the_face_time_taken_in_every_mode(family, faces):
     for mode in ("replay", "naive", "batch"):
         life = grown(family(*BY_DOSE, f"attention.faces={faces}", f"brain.learning={mode}"))
-        assert 0 <= 4.5 * hours(life) - life.brain.embedder.updates < 1.2
+        assert 0 <= RATE * hours(life) - life.brain.embedder.updates < 1.2
 
 
 def test_fractions_and_looks_too_brief_for_a_frame_are_carried_over(family):
@@ -36,7 +37,7 @@ def test_fractions_and_looks_too_brief_for_a_frame_are_carried_over(family):
         for minutes, has_frames in [*days, (0, True)]:
             brain.see(Track(FRAMES[: 2 * has_frames], minutes, "mum"))
             brain.sleep(Night())
-        due = 4.5 * sum(minutes for minutes, _ in days) / 60
+        due = RATE * sum(minutes for minutes, _ in days) / 60
         assert due - 1 < brain.embedder.updates <= due + 1e-6
 
     check()
@@ -58,7 +59,7 @@ def test_fixed_updates_stay_for_whoever_sets_them_and_in_protocols(family):
 def test_a_frozen_spell_leaves_no_updates_owing(family):
     life = grown(family(*BY_DOSE, "events.stop={at: 0, for: 7, freeze: embedder}"))
     last_day = sum(met.face_minutes for met in life.world.latest) / 60
-    assert life.brain.embedder.updates == int(4.5 * last_day)
+    assert life.brain.embedder.updates == int(RATE * last_day)
 
 
 def test_the_default_year_has_the_effort_that_its_rate_was_chosen_for():
@@ -66,7 +67,7 @@ def test_the_default_year_has_the_effort_that_its_rate_was_chosen_for():
     world.run_model()
     face_hours = sum(met.face_minutes for met in world.encounters) / 60
     updates = world.scenario.brain.embedder.updates_per_hour * face_hours
-    assert updates / 365 == pytest.approx(8, abs=0.3)
+    assert updates / 365 == pytest.approx(3.5, abs=0.13)
 
 
 def test_less_face_time_teaches_less_and_almost_none_teaches_nothing(family, precision):

@@ -113,7 +113,7 @@ def test_an_untaught_run_records_the_settings_that_it_used(tmp_path):
     used = {
         "margin": 0,
         "scale": 16,
-        "learning_rate": 0.0005,
+        "learning_rate": 0.0015,
         "local_contrast": True,
         "dimensions": 72,
     }

@@ -63,7 +63,7 @@ def test_strangers_are_of_the_kind_asked_for(family, monkeypatch):
     monkeypatch.setattr(
         faces, "new_builder", lambda person: met.append(person) or new_builder(person)
     )
-    faces.line_up(5, 2, Kind("asian", "male", (4, 9)), 0, AS_BORN, TEST_VIEW)
+    faces.photograph_strangers(5, 2, Kind("asian", "male", (4, 9)), 0, AS_BORN, TEST_VIEW)
     assert {(p.sex, tuple(p.ancestry), 4 <= p.age <= 9) for p in met} == {("male", (0, 1, 0), True)}
 
 

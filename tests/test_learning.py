@@ -10,10 +10,9 @@ from conftest import grown, last, over_lives
 
 def test_replay_keeps_more_of_a_person_who_left_than_a_naive_brain_does(family, precision):
     life = [
-        *("duration=60", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
+        *("duration=90", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
         *("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 20}"),
         *("brain=null", "brain.embedder={width: 16, updates: 6, learning_rate: 0.005}"),
-        "brain.autoencoder={updates: 20, settle: 200}",
         *("probes.recognition={every: null, frames: 50}", precision),
     ]
     replay, naive = (

@@ -66,7 +66,8 @@ def test_naps_follow_age_and_an_event_changes_sleep_for_a_while(family):
 @pytest.mark.parametrize("learning", ["replay", "batch", "rehearsal"])
 @pytest.mark.parametrize("share", [0, 0.25, 1])
 def test_replay_is_the_share_of_training_frames_that_are_recalled(family, labels, learning, share):
-    scenario = family(f"sleep.replay={share}", f"brain={{learning: {learning}, labels: {labels}}}")
+    brain = f"brain={{learning: {learning}, labels: {labels}}}", "brain.embedder.whiten=0"
+    scenario = family(f"sleep.replay={share}", *brain)  # whitening draws frames of its own
     life, counts, asked = born(scenario), [], []
     embedder, recall = life.brain.embedder, life.brain.learning.recall
     life.brain.learning.recall = lambda who, rng: asked.append(len(who)) or recall(who, rng)

@@ -72,7 +72,7 @@ LIVES = {
     ),
     "no effort": (["sleep.effort=0"], ["brain.embedder", "brain.autoencoder", "sleep.replay"]),
     "set replay": (["sleep.replay=0.3"], ["brain.replay.present"]),
-    "family": ([], ["people.mum", "routines.visits", "events.move"]),
+    "family": (["camera.frames_per_minute=4"], ["people.mum", "routines.visits", "events.move"]),
     "naive": (
         ["brain.learning=naive"],
         ["brain.memory", "brain.replay", "brain.autoencoder", "sleep"],
