@@ -163,7 +163,7 @@ class EmbedderSettings(Settings):
 
 class AutoencoderSettings(Settings):
     code: Literal["spatial", "flat"] = "spatial"
-    """Linear filters, which keep 704 numbers of a 48 px frame, or the paper's network with 100."""
+    """Linear filters, which keep 328 numbers of a 48 px frame, or the paper's network with 100."""
     learning_rate: float = Field(4e-3, gt=0)
     """Adam's step size at birth."""
     batch: int = Field(16, ge=1, le=4096)

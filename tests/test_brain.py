@@ -13,9 +13,9 @@ import sim
 from models.experience import Night, Track
 from models.hardware import Hardware
 from models.losses.classes import arcface_logits, cosines, focal_loss
-from models.networks.layers import autoencoder_networks
 from models.networks.sampler import BatchSampler
 from models.replay.autoencoder import Autoencoder
+from models.replay.codecs import autoencoder_networks
 from models.settings import AutoencoderSettings
 
 MODES = ("replay", "naive", "batch", "rehearsal")
@@ -55,7 +55,7 @@ def test_a_code_has_at_most_a_twentieth_of_its_images_numbers(size):
 def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(family):
     days = ("routines.home.days=[mon, tue, fri]", "routines.evenings.days=thu")
     brains = [grown(family(*days, f"brain.learning={mode}", "probes={}")).brain for mode in MODES]
-    assert {brain.embedder.updates for brain in brains} == {2 * 7}
+    assert {brain.embedder.updates for brain in brains} == {2 * 6}  # of 8 days, the weekend is empty
 
 
 def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):
@@ -128,10 +128,11 @@ def test_adams_moments_survive_a_resume_under_another_memory_layout(code):
         return autoencoder
 
     def next_update(autoencoder):
-        before = autoencoder.encoder[2].weight.detach().clone()
+        weights = list(autoencoder.encoder.parameters())[2]
+        before = weights.detach().clone()
         with autoencoder.hardware.seeded(0):
             autoencoder.learn(frames, Night(), np.random.default_rng(0))
-        return (autoencoder.encoder[2].weight.detach() - before).flatten()
+        return (weights.detach() - before).flatten()
 
     unbroken, resumed = made(torch.channels_last), made(torch.contiguous_format)
     next_update(unbroken)

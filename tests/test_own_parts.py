@@ -132,7 +132,7 @@ def test_a_saved_brain_sees_with_the_sight_of_its_age_or_clearly(write, tmp_path
         assert brain.embed(frames, vision=vision).to_numpy() == pytest.approx(
             life.brain.embed(seen), abs=1e-6
         )
-    network = life.brain.embedder.network
+    network = life.brain.embedder.averaged
     with torch.no_grad(), life.brain.setup.hardware.autocast():
         early = network[1][:2](network[0](life.brain.images(frames))).flatten(1).float()
     expected = torch.nn.functional.normalize(early).numpy()  # before the ReLU works on it in place

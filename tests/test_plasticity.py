@@ -19,7 +19,8 @@ def state_of(brain, part):
     if part == "early_layers":
         layers = list(early_layers(brain.embedder.network, 2))
         moments = [brain.embedder.optimiser.state[w] for own in layers for w in own.parameters()]
-        return deepcopy([[layer.state_dict() for layer in layers], moments])
+        lasting = early_layers(brain.embedder.averaged, 2)
+        return deepcopy([[layer.state_dict() for layer in lasting], moments])
     parts = {
         "embedder": [state["embedder"][key] for key in ("network", "centres", "updates")]
         + [state["embedder"]["optimiser"]["state"]],
@@ -105,8 +106,8 @@ def test_a_freeze_for_a_time_ends_by_itself_and_survives_a_checkpoint(family):
 def test_plasticity_falls_smoothly_to_its_floor_and_scales_the_step(family):
     curve = Plasticity(half_life=10, floor=0.2)
     assert [curve.at(day) for day in (0, 10, 5000)] == pytest.approx([1, 0.6, 0.2])
-    life = grown(family("brain.plasticity={half_life: 7, floor: 0.2}"))
-    assert life.brain.embedder.optimiser.param_groups[0]["lr"] == pytest.approx(0.6e-3)
+    life = grown(family("brain.plasticity={half_life: 7, floor: 0.2}", "brain.embedder.warm_up=0"))
+    assert life.brain.embedder.optimiser.param_groups[0]["lr"] == pytest.approx(0.6 * 3e-3)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 import sim
 from sim.cli import main
-from sim.study.identity import settings_of
+from sim.study.identity import meaning_in_format_1, settings_of
 
 HOURS = "routines.home.hours"
 FRAMES = np.random.default_rng(0).integers(256, size=(3, 16, 16, 3), dtype=np.uint8)
@@ -71,7 +71,9 @@ def test_plot_redraws_it_and_leaves_its_tables_alone(stored, capsys):
 
 def test_its_scenario_yaml_is_the_scenario_that_made_it(stored):
     resolved = sim.load(stored / "finished/scenario.yaml")
-    assert settings_of(resolved) == settings_of(sim.load(stored / "life.yaml"))
+    made_it = sim.load(stored / "life.yaml")
+    assert settings_of(resolved, meaning_in_format_1) == settings_of(made_it, meaning_in_format_1)
+    assert resolved.variants[0].scenario.brain.embedder.optimiser == "adamw"
     assert (resolved.base.repeats, resolved.remarks) == (2, [])
 
 

@@ -37,7 +37,7 @@ events:
   move: {at: 2, leaves: gran}
 faces: {size: 16}
 brain:
-  embedder: {width: 4, updates: 2, batch: 8, dimensions: 32}
+  embedder: {width: 4, updates: 3, batch: 8, dimensions: 32}
   autoencoder: {updates: 2, batch: 4}
   memory: {share: 0.2}
   replay: {prototypes: 3}
@@ -227,6 +227,9 @@ OTHER_VALUES = {
     "updates": [3],
     "updates_per_hour": [9],
     "warm_up": [0],
+    "embedder.average": [1],
+    "whiten": [0],
+    "known_encounters": [3],
     "faces": [0.5],
     "eyes": [0.1],
     "naps": [2],

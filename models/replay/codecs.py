@@ -11,7 +11,7 @@ from models.settings import AutoencoderSettings
 
 FLAT_CODE = 100
 # The pixels along a side for each number of the code, in brightness and in two colour contrasts.
-COARSENESS, CHANNELS = (2, 6), (1, 2)
+COARSENESS, CHANNELS = (3, 8), (1, 2)
 FILTER_RATE = 0.075  # on the step size, so that one setting suits both kinds
 
 

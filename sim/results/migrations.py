@@ -2,6 +2,18 @@
 
 import pandas as pd
 
+# The defaults of format 1's brain that have changed since. Its scenario.yaml spells them out.
+DEFAULTS_OF_FORMAT_1: dict[str, dict[str, object]] = {
+    "embedder": {
+        "optimiser": "adamw",
+        "learning_rate": 0.001,
+        "scale": 32,
+        "batch": 48,
+        "updates": 8,
+    },
+    "autoencoder": {"updates": 60, "settle": 800},
+    "memory": {"prototype": "medoid", "frames": 16, "span": 64},
+}
 WORDS = {
     "compact": "compact convolutional",
     "adamw": "AdamW",

@@ -27,7 +27,7 @@ from sim.scenario.expansion import Study
 from sim.scenario.loading import read_study
 from sim.scenario.schema import Reference
 from sim.scenario.writing import as_yaml
-from sim.study.identity import identity, own_code, settings_of
+from sim.study.identity import identity, meaning_in_format_1, own_code, settings_of
 from sim.study.inputs import Inputs
 from sim.study.pools import pools_of
 from sim.study.reference import reference_of
@@ -104,11 +104,15 @@ class StudyFolder:
     def difference(self, folder: Path, about: dict[str, Any]) -> str:
         """In what a folder's study differs from this one, if in anything."""
         if about["format"] == 1:  # its fingerprint took in every default, and could not be split
-            settings, has_same_code = stored_settings(folder), not own_code(self.study)
+            has_same_settings = stored_settings(folder) == settings_of(
+                self.study, meaning_in_format_1
+            )
+            has_same_code = not own_code(self.study)
         else:
-            settings, has_same_code = about["settings"], about["code"] == own_code(self.study)
+            has_same_settings = about["settings"] == self.settings
+            has_same_code = about["code"] == own_code(self.study)
         drawn = map(ne, about.get("drawn_inputs", []), self.drawn_inputs)
-        if settings != self.settings:
+        if not has_same_settings:
             return "settings"
         if not has_same_code:
             return "plug-in code"
@@ -240,7 +244,7 @@ def suffix_of(study: str) -> str:
 def stored_settings(folder: Path) -> str:
     """Empty where its scenario.yaml cannot be read, as when the files that it names have moved."""
     try:
-        return settings_of(read_study(folder / "scenario.yaml"))
+        return settings_of(read_study(folder / "scenario.yaml"), meaning_in_format_1)
     except UserError:
         return ""
 

@@ -1,13 +1,18 @@
 """What makes two studies the same one. The version of the model is recorded apart from it."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from models.fingerprints import digest
 from models.registry import REGISTRY, Kind, is_users, names, users_own
+from models.settings import BrainSettings
 from sim.plugins import contents
+from sim.results.migrations import DEFAULTS_OF_FORMAT_1
 from sim.scenario.expansion import Study
 from sim.scenario.meaning import meaning
+from sim.scenario.schema import Scenario
 
 
 def identity(study: Study, inputs: list[str]) -> str:
@@ -15,14 +20,24 @@ def identity(study: Study, inputs: list[str]) -> str:
     return digest([settings_of(study), own_code(study), inputs])
 
 
-def settings_of(study: Study) -> str:
-    runs = [[variant.arm, variant.swept, meaning(variant.scenario)] for variant in study.variants]
+def settings_of(study: Study, meant: Callable[[Scenario], Any] = meaning) -> str:
+    runs = [[variant.arm, variant.swept, meant(variant.scenario)] for variant in study.variants]
     return digest(
         json.dumps(
             [runs, sorted(study.sample.plain().items())],
             default=lambda value: "" if isinstance(value, Path) else str(value),
         )
     )
+
+
+def meaning_in_format_1(scenario: Scenario) -> dict[str, Any]:
+    """Here a default of that time counts as the present one, as a file that omits it now gets."""
+    parts = {}
+    for name, defaults in DEFAULTS_OF_FORMAT_1.items():
+        own, present = getattr(scenario.brain, name), getattr(BrainSettings(), name)
+        unset = (key for key, value in defaults.items() if getattr(own, key) == value)
+        parts[name] = own.model_copy(update={key: getattr(present, key) for key in unset})
+    return meaning(scenario.model_copy(update={"brain": scenario.brain.model_copy(update=parts)}))
 
 
 def own_code(study: Study) -> list[str]:
