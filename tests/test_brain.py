@@ -55,7 +55,9 @@ def test_a_code_has_at_most_a_twentieth_of_its_images_numbers(size):
 def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(family):
     days = ("routines.home.days=[mon, tue, fri]", "routines.evenings.days=thu")
     brains = [grown(family(*days, f"brain.learning={mode}", "probes={}")).brain for mode in MODES]
-    assert {brain.embedder.updates for brain in brains} == {2 * 6}  # of 8 days, the weekend is empty
+    assert {brain.embedder.updates for brain in brains} == {
+        2 * 6
+    }  # of 8 days, the weekend is empty
 
 
 def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):

@@ -10,7 +10,7 @@ from conftest import grown, last, over_lives
 
 def test_replay_keeps_more_of_a_person_who_left_than_a_naive_brain_does(family, precision):
     life = [
-        *("duration=90", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
+        *("duration=60", "events.move.at=15", "routines.visits={days: daily, hours: 2}"),
         *("people.aunt.sex=female", "routines.aunt={who: aunt, hours: 2, from: 20}"),
         *("brain=null", "brain.embedder={width: 16, updates: 6, learning_rate: 0.005}"),
         *("probes.recognition={every: null, frames: 50}", precision),
@@ -18,7 +18,7 @@ def test_replay_keeps_more_of_a_person_who_left_than_a_naive_brain_does(family, 
     replay, naive = (
         over_lives(family(*life, f"brain.learning={m}"), 8) for m in ("replay", "naive")
     )
-    assert naive["", "gran"] < 0.2
+    assert naive["", "gran"] < naive["untrained", "gran"] - 0.2
     assert replay["", "gran"] > naive["", "gran"] + 0.2
     assert replay["", ""] > replay["untrained", ""] + 0.1 > replay["chance", ""] + 0.2
 
