@@ -52,7 +52,10 @@ def ours(learning: str) -> Callable[[], float]:
 
 
 class Plain(nn.Module):
-    """Our network and augmentation, as a module in float32 that gives cosines to the classes."""
+    """Our network, as a module in float32 that gives cosines to the classes.
+
+    It has the augmentation of 0.1.0, which is ours without the cost of its heavy blur.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
@@ -63,7 +66,8 @@ class Plain(nn.Module):
     def forward(self, frames: Tensor) -> Tensor:
         self.images += len(frames)
         images = as_images(frames)
-        images = augment(images, self.rng, FP32) if self.settings.augment else images
+        if self.settings.augment and self.training:
+            images = augment(images, self.rng, FP32)
         return cosines(self.network(images.contiguous()), self.centres)
 
     def loss(self, scores: Tensor, people: Tensor) -> Tensor:
@@ -107,8 +111,8 @@ def against_avalanche() -> None:
     rates = np.median([[run() for run in runners.values()] for _ in range(ROUNDS)], axis=0)
     for name, rate in zip(runners, rates, strict=True):
         show(f"embedder, {name}", rate, "images/s")
-    show("  rehearsal against Avalanche's Replay", rates[0] / rates[2], "times", least=2.5)
-    show("  replay, which also decodes, against it", rates[1] / rates[2], "times")
+    show("  rehearsal against Avalanche's Replay", rates[0] / rates[2], "times", least=2)
+    show("  replay, which also decodes, against it", rates[1] / rates[2], "times", least=2)
 
 
 def paper_preset(hardware: Hardware, coded: int) -> None:

@@ -145,10 +145,13 @@ class EmbedderSettings(Settings):
     """Whether the learning rate rises over the first 5% of each night, and then falls to 0."""
     augment: bool = True
     """Whether training frames are mirrored, warped, blurred and relit."""
+    blur: float = Field(0.25, ge=0, le=1)
+    """With `augment`, the share of them that are blurred heavily. Set 0 to study what early blur
+    itself does."""
     roughen: bool = False
-    """Whether they are also filtered, blotched and partly covered, which suits long training."""
+    """Whether frames are also filtered, blotched and partly covered, which suits long training."""
     recolour: bool = True
-    """Whether those two also change saturation and colour cast."""
+    """Whether `augment` and `roughen` also change saturation and colour cast."""
 
     @property
     def learns(self) -> bool:
@@ -209,6 +212,8 @@ class MemorySettings(ClusterSettings):
 
 
 class ReplaySettings(ClusterSettings):
+    prototypes: int = Field(400, ge=1, le=2000)
+    """The most prototypes a person."""
     noise: float = Field(0.25, ge=0)
     """The spread of replay around a prototype, in sigmas."""
     present: float = Field(0.5, ge=0, le=1)

@@ -28,9 +28,9 @@ class SharedWork:
     def array(self, key: object, make: Callable[[], np.ndarray]) -> np.ndarray:
         if not self.folder:
             return make()
-        if (found := read(self.folder / digest([self.context, key]))) is not None:
+        if (found := read(self.folder / (name := digest([self.context, key])))) is not None:
             return found
-        with self.claim(key) as file:
+        with self.claim(name) as file:
             if file and (found := read(file)) is not None:
                 return found
             made = make()
@@ -41,13 +41,13 @@ class SharedWork:
             return made
 
     @contextmanager
-    def claim(self, key: object) -> Iterator[Path | None]:
-        """The key's file, if there can be one. Others wait for it meanwhile."""
+    def claim(self, name: str) -> Iterator[Path | None]:
+        """The file of that name, if there can be one. Others wait for it meanwhile."""
         with ExitStack() as held:
             file = None
             with suppress(OSError):  # a run can do without
                 if self.folder:
-                    path = self.folder / digest([self.context, key])
+                    path = self.folder / name
                     held.enter_context(FileLock(f"{path}.lock").acquire(poll_interval=0.002))
                     file = path
             yield file

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 from torch import nn
 
-from models.hardware import load_optimiser
+from models.hardware import Hardware, load_optimiser
+from models.networks.augment import blur_some
 from models.networks.muon import Muon, orthogonalised
 from models.networks.whitening import Whitening
 from sim.probes.false_alarms import at_equal_hits
@@ -50,13 +51,13 @@ def test_whitening_shrinks_what_varies_within_a_person_and_not_what_tells_people
     assert torch.equal(whitening(axes), axes)
     for _ in range(5):
         noise = torch.randn(128, 40) * (0.01 + 0.1 * axes[2])
-        whitening.learn(axes[people] + noise, people)
+        whitening.learn((axes[people] + noise)[None], people[None])
     kept = whitening(axes).norm(dim=1)
     assert kept[2] < 0.3 and kept[0] + kept[1] > 1.4
 
 
 def test_whitening_learns_nothing_from_people_who_are_each_seen_once():
-    (whitening := Whitening(40, 8)).learn(torch.randn(64, 40), torch.arange(64))
+    (whitening := Whitening(40, 8)).learn(torch.randn(1, 64, 40), torch.arange(64)[None])
     assert torch.equal(whitening(torch.eye(40)), torch.eye(40))
 
 
@@ -67,9 +68,21 @@ def test_the_running_mean_changes_less_from_night_to_night(family):
         while life.world.running:
             life.live_a_day()
             embeddings.append(life.brain.embed(life.faces.test("mum", 8)))
-        return np.linalg.norm(embeddings[-1] - embeddings[-2])
+        return np.linalg.norm(np.diff(embeddings, axis=0), axis=2).mean()
 
     assert all(change(40, repeat) < change(1, repeat) for repeat in range(3))
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0, 0.25, 1]), st.sampled_from([16, 48]))
+def test_blurring_takes_its_share_of_images_and_keeps_their_colour(seed, share, size):
+    rng = np.random.default_rng(seed)
+    images = torch.tensor(rng.random((200, 3, size, size), np.float32))
+    blur_some(blurred := images.clone(), share, rng, Hardware.find("cpu"))
+    assert (blurred != images).flatten(1).any(dim=1).float().mean() == pytest.approx(
+        share, abs=0.13
+    )
+    assert (blurred.std(dim=(1, 2, 3)) <= images.std(dim=(1, 2, 3)) + 1e-6).all()
+    assert torch.allclose(blurred.mean(dim=(2, 3)), images.mean(dim=(2, 3)), atol=0.02)
 
 
 @pytest.mark.parametrize("repeat", range(3))

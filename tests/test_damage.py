@@ -202,6 +202,14 @@ def test_no_checkpoint_nor_a_draft_of_one_outlives_its_run(whole, stopped, out):
         assert [*folder.rglob("*.draft"), *folder.rglob("checkpoint*")] == []
 
 
+def test_what_a_killed_command_shared_is_deleted_by_the_next(whole, out):
+    for command in (lambda: run_again(whole, out), lambda: main(["plot", str(out)])):
+        (left := out / ".shared" / "life").mkdir(parents=True)
+        (left / "state").write_bytes(b"a user's photos")
+        assert command() == 0
+        assert not left.parent.exists()
+
+
 @pytest.mark.skipif(os.name == "nt", reason="on Windows a file has its folder's permissions")
 def test_a_checkpoint_is_private_from_its_first_byte(stopped):
     def mode(file):

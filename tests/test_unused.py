@@ -229,6 +229,7 @@ OTHER_VALUES = {
     "warm_up": [0],
     "embedder.average": [1],
     "whiten": [0],
+    "embedder.blur": [1],
     "known_encounters": [3],
     "faces": [0.5],
     "eyes": [0.1],

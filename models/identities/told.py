@@ -23,9 +23,7 @@ class ToldIdentities(Identities):
     def __post_init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.exposure: list[int] = []  # frames seen of each
-        self.refreshed: list[
-            int
-        ] = []  # the number of the sleep in which each one's prototypes were made
+        self.refreshed: list[int] = []  # the sleep in which each one's prototypes were made
 
     @property
     def people(self) -> list[str]:

@@ -45,9 +45,16 @@ class Prototypes(NamedTuple):
         return sum(array.nbytes for array in self)
 
 
-def cluster(members: Prototypes, settings: ClusterSettings) -> Prototypes:
-    """Merge prototypes by average linkage on cosine distance, down to the settings' bounds."""
-    most = min(settings.prototypes, math.ceil(settings.share * members.counts.sum(dtype=float)))
+def cluster(members: Prototypes, settings: ClusterSettings, spare: float = 0) -> Prototypes:
+    """Merge prototypes by average linkage on cosine distance, down to the settings' bounds.
+
+    Where there are too many, a `spare` share of the places is freed too.
+    """
+    most = math.ceil(settings.share * members.counts.sum(dtype=float))
+    if len(members.counts) > settings.prototypes:
+        most = min(most, math.ceil((1 - spare) * settings.prototypes))
+    if most >= len(members.counts) and not settings.merge_within:
+        return members
     labels = agglomerate(members, most, settings.merge_within)
     belongs = labels == np.arange(labels.max() + 1)[:, None]  # [cluster, member]
     weights = belongs * members.counts
@@ -65,8 +72,6 @@ def agglomerate(members: Prototypes, most: int, within: float) -> np.ndarray:
     vectors, _, counts = members
     if most == 1 or len(vectors) == 1:
         return np.zeros(len(vectors), int)
-    if most >= len(vectors) and not within:
-        return np.arange(len(vectors))
     directions = members.directions
     distances = (1 - directions @ directions.T).clip(0)
     # Heavy prototypes resist merging, as in Ward's method. Otherwise a few swallow the rest.

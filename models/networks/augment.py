@@ -15,6 +15,7 @@ from models.hardware import Hardware, pick
 TURN, ZOOM, STRETCH, SHIFT = 0.06, 0.06, 0.02, 0.04
 SATURATION, CAST, SIDE_LIGHT, TONE = 0.5, 0.1, 0.25, 0.6
 BLUR = (-0.15, 0.3)  # how much each pixel takes from a neighbour; below 0 sharpens
+HEAVY_BLUR = (0.01, 0.0625)  # a Gaussian's SD, as a share of the side
 GREY = 0.2  # the share of images that lose their colour
 
 
@@ -57,6 +58,21 @@ def augment(
     tone = hardware.tensor(normal(TONE, 1, 1).clip(-1, 1))
     pixels.addcmul_(tone, torch.addcmul(pixels, pixels, pixels, value=-1))
     return pixels.view_as(images).contiguous(memory_format=torch.channels_last)
+
+
+def blur_some(images: Tensor, share: float, rng: np.random.Generator, hardware: Hardware) -> None:
+    """Blur about this share of the images heavily, in place.
+
+    Otherwise blur itself comes to stand for whoever was seen only in the first weeks.
+    """
+    count, _, size, _ = images.shape
+    rows = np.flatnonzero(rng.random(count) < share)
+    spreads = size * rng.uniform(*HEAVY_BLUR, (len(rows), 1, 1, 1))
+    # The far ends are cut, as a processor is very slow on numbers near the least that it holds.
+    apart = ((np.arange(size)[:, None] - np.arange(size)) / spreads).clip(-6, 6)
+    weights = np.exp(-(apart**2) / 2)
+    filters, chosen = map(hardware.tensor, (weights / weights.sum(axis=3, keepdims=True), rows))
+    images[chosen] = filters @ images[chosen] @ filters.mT
 
 
 def swap_surrounds(frames: Tensor, rng: np.random.Generator, hardware: Hardware) -> Tensor:

@@ -17,7 +17,7 @@ from models.experience import Night, Setup, SleepCheckpoint, whole_updates
 from models.hardware import as_images, check_finite, load_optimiser
 from models.learning import Learning
 from models.losses.base import Batch, Loss
-from models.networks.augment import augment
+from models.networks.augment import augment, blur_some
 from models.networks.foils import with_foils
 from models.networks.layers import early_layers, embedder_network
 from models.networks.muon import Muon
@@ -170,20 +170,20 @@ class Embedder:
         for weight in resting:
             weight.requires_grad = True
         self.network.eval()
-        if settings.whiten:
-            due = self.updates // WHITEN_EVERY - (self.updates - step) // WHITEN_EVERY
-            for _ in range(min(due, SPAN)):
-                self.learn_whitening(sampler)
+        due = self.updates // WHITEN_EVERY - (self.updates - step) // WHITEN_EVERY
+        if settings.whiten and due:
+            self.learn_whitening(sampler, min(due, SPAN))
         self.loss.end_night()
         self.learning.end_night(self.network)
 
-    def learn_whitening(self, sampler: BatchSampler) -> None:
+    def learn_whitening(self, sampler: BatchSampler, samples: int) -> None:
         """A loss that learns from pairs is given no names, so nor is its whitening."""
-        frames, groups = sampler(WHITENING_FRAMES, self.loss.in_pairs)
+        drawn = [sampler(WHITENING_FRAMES, self.loss.in_pairs) for _ in range(samples)]
+        embeddings = torch.stack([self.hardware.run(self.averaged, frames) for frames, _ in drawn])
+        groups = torch.stack([people for _, people in drawn])
         if self.loss.in_pairs:
-            groups = torch.arange(len(frames) // 2).repeat(2)
-        whitening = cast(Whitening, self.lasting[-1])
-        whitening.learn(self.hardware.run(self.averaged, frames), groups)
+            groups = torch.arange(WHITENING_FRAMES // 2).repeat(samples, 2)
+        cast(Whitening, self.lasting[-1]).learn(embeddings, groups)
 
     def average(self) -> None:
         """Early in life the mean is over the last quarter of the updates, or it would lag."""
@@ -206,6 +206,7 @@ class Embedder:
             images, people = with_foils(images, rng, self.hardware)
             centres = torch.cat([centres, -centres])
         if settings.augment:
+            blur_some(images, settings.blur, rng, self.hardware)
             images = augment(images, rng, self.hardware, settings.recolour)
         if settings.roughen:
             images = roughen(images, rng, self.hardware, settings.recolour)

@@ -41,8 +41,8 @@ class Retina(nn.Module):
     """Takes away each image's own brightness and contrast."""
 
     def forward(self, images: Tensor) -> Tensor:
-        images = images - images.mean(dim=(1, 2, 3), keepdim=True)
-        return images * (images.square().mean(dim=(1, 2, 3), keepdim=True) + 1e-4).rsqrt()
+        pixels = images.permute(0, 2, 3, 1)  # the order in which they lie in memory
+        return functional.layer_norm(pixels, pixels.shape[1:], eps=1e-4).permute(0, 3, 1, 2)
 
 
 class LocalContrast(nn.Module):

@@ -37,14 +37,22 @@ class Whitening(nn.Module):
             return embeddings - (embeddings @ self.axes * removed) @ self.axes.T
 
     def learn(self, embeddings: Tensor, groups: Tensor) -> None:
-        """From embeddings that it has not whitened. Those of one group show one person."""
-        embeddings, groups = functional.normalize(embeddings).cpu(), groups.cpu()
+        """From samples [samples, frames, numbers] of embeddings that it has not whitened.
+
+        Those of one group show one person. A GPU is waited for once, however many there are.
+        """
+        self.cpu()
+        for own, people in zip(embeddings.cpu(), groups.cpu(), strict=True):
+            self.add_sample(functional.normalize(own), people)
+        self.to(embeddings.device)
+
+    def add_sample(self, embeddings: Tensor, groups: Tensor) -> None:
         if (freedom := len(groups) - len(groups.unique())) < LEAST_FREEDOM:
             return
         together = functional.normalize((groups[:, None] == groups).float(), p=1)
         share = 1 / min(SPAN, float(self.samples.add_(1)))
         new = (embeddings - together @ embeddings) * (share / freedom) ** 0.5
-        old = (self.axes * ((1 - share) * self.variances).sqrt()).T.cpu()
+        old = (self.axes * ((1 - share) * self.variances).sqrt()).T
         rows, kept = torch.cat([new, old]), len(self.variances)
         # The rows' small Gram matrix has the eigenvalues of their large covariance.
         variances, vectors = torch.linalg.eigh((rows @ rows.T).double())

@@ -24,7 +24,7 @@ class Autoencoder:
         self.settings, self.hardware = settings, hardware
         with hardware.seeded(seed):
             self.network = autoencoder_networks(settings, size)
-        self.layout = hardware.hold(self.network, huge_kernels=True)
+        self.layout = hardware.hold(self.network, huge_kernels=settings.code == "flat")
         self.encoder, self.decoder = self.network
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), fused=True)
         self.updates, self.owed = 0, 0.0

@@ -15,6 +15,7 @@ from models.replay.codecs import autoencoder_networks, code_length
 from models.settings import BrainSettings
 
 FAINTEST = 1e-3  # the count below which a prototype fades no further
+SPARE = 0.25  # of a person's places, so that their codes need not be clustered every night
 
 
 class Replay(Learning):
@@ -34,13 +35,13 @@ class Replay(Learning):
 
     def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         for person, frames in today.items():
-            members = Prototypes.of(self.autoencoder.encode(frames))
+            members, spare = Prototypes.of(self.autoencoder.encode(frames)), 0.0
             if person in self.people and (room := self.settings.span - len(frames)) > 0:
                 # Old codes came from an older encoder, so they fade as new ones arrive.
                 old = self.people[person]
                 faded = (old.counts * min(1, room / old.counts.sum())).clip(FAINTEST)
-                members = Prototypes.join([members, old._replace(counts=faded)])
-            self.people[person] = cluster(members, self.settings)
+                members, spare = Prototypes.join([members, old._replace(counts=faded)]), SPARE
+            self.people[person] = cluster(members, self.settings, spare)
 
     def forget(self, person: int) -> None:
         del self.people[person]

@@ -10,7 +10,7 @@ from sim.files import Busy, locked, write_text
 from sim.results.about import Damaged, read_about
 from sim.results.checkpoints import reached
 from sim.results.migrations import runs_of_format_1
-from sim.results.runs import BRAIN, RESULT, clear_leftovers, runs_with
+from sim.results.runs import BRAIN, RESULT, SHARED, clear_leftovers, clear_shared_work, runs_with
 from sim.results.stored import StoredResults
 from sim.results.tables import are_current, as_csv, read_tables, write_tables
 from sim.settings.units import as_list
@@ -81,6 +81,9 @@ def reopen(folder: Path) -> tuple[Results, list[str]]:
     finished = runs_with(RESULT, folder)
     for run_folder in finished:
         clear_leftovers(run_folder)
+    if (folder / SHARED).exists():
+        with suppress(Busy), locked(folder):
+            clear_shared_work(folder)
     saved = read_about(folder)
     is_current = "checksums" in saved and are_current(folder, saved, saved["checksums"])
     if not is_current and len(finished) >= max(1, saved.get("finished", 0)):

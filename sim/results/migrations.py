@@ -13,6 +13,7 @@ DEFAULTS_OF_FORMAT_1: dict[str, dict[str, object]] = {
     },
     "autoencoder": {"updates": 60, "settle": 800},
     "memory": {"prototype": "medoid", "frames": 16, "span": 64},
+    "replay": {"prototypes": 100},
 }
 WORDS = {
     "compact": "compact convolutional",

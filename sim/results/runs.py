@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from sim.results.about import Damaged, model_of
 
 RESULT, CHECKPOINT, NIGHT, PROGRESS = "result.json", "checkpoint.pt", "night.pt", "progress"
 BRAIN, FACES = "brain.pt", "faces.npz"  # a user may delete such files, for room or for privacy
+SHARED = ".shared"  # in the study's own folder, while its runs go on
 REMAKE = "Run the study again to remake it, or delete it to read the rest."
 
 
@@ -87,3 +89,8 @@ def check_files(folder: Path, checksums: dict[str, str]) -> None:
 def clear_leftovers(folder: Path) -> None:
     """Of a finished run. A checkpoint, and any draft of one, may hold a user's photos."""
     discard(*(folder / name for name in (CHECKPOINT, NIGHT, PROGRESS)), *folder.glob(".*.draft"))
+
+
+def clear_shared_work(root: Path) -> None:
+    """In a study that no command is running. A brain's state there may hold a user's photos."""
+    shutil.rmtree(root / SHARED, ignore_errors=True)

@@ -35,6 +35,7 @@ PAPER: dict[str, Any] = {
     "brain.memory.refresh": 0,
     "brain.replay.merge_within": 0.2,
     "brain.replay.share": 0.1,
+    "brain.replay.prototypes": 100,
     "brain.replay.noise": 0.1,
     "brain.replay.present": 0,
     "brain.replay.span": 1,

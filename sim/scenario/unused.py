@@ -33,7 +33,7 @@ Rules = Iterator[tuple[Key, str]]
 TRAINING = (
     *("loss", "scale", "margin", "imprint", "focus", "optimiser", "momentum", "learning_rate"),
     *("weight_decay", "clip", "batch", "early_layers", "until_perfect", "slow_every", "anneal"),
-    *("augment", "roughen", "recolour", "warm_up", "average", "whiten"),
+    *("augment", "blur", "roughen", "recolour", "warm_up", "average", "whiten"),
 )
 EFFORT = ("updates_per_hour", "updates", "epochs")
 GROUPED_TRAINING = ("caution", "local_contrast", "scale", "margin", "swap_surrounds")
@@ -163,6 +163,8 @@ def embedder(scenario: Scenario) -> Rules:
         yield from each(here, ["updates_per_hour"], "`updates` replaces it")
     if own.epochs < 2:
         yield from each(here, ["until_perfect", "slow_every"], "it needs `epochs` of 2 or more")
+    if not own.augment:
+        yield from each(here, ["blur"], "it needs `augment`")
     if not own.augment and not own.roughen:
         yield from each(here, ["recolour"], "it needs `augment` or `roughen`")
     if not any("early_layers" in event.freeze for event in scenario.events.values()):

@@ -29,8 +29,8 @@ def pools_of(study: Study) -> list[Pool | None]:
     return [pools.get(name) for name in names]
 
 
-def clear_pools(ended: list[Run], unfinished: list[Run]) -> None:
-    """Also what else they shared."""
+def clear_shared(ended: list[Run], unfinished: list[Run]) -> None:
+    """Delete the pools and other shared work that only the runs which have ended needed."""
     for folder in shared_by(ended) - shared_by(unfinished):
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):  # other pools are still in it

@@ -13,7 +13,7 @@ from sim.files import discard, is_whole_archive, replacing
 from sim.plugins import check_unpatched
 from sim.report.results import Results, open_study, reopen
 from sim.results.about import model_notes, read_about
-from sim.results.runs import BRAIN, RESULT, clear_leftovers, runs_with
+from sim.results.runs import BRAIN, RESULT, clear_leftovers, clear_shared_work, runs_with
 from sim.results.tables import write_tables
 from sim.scenario.expansion import Study
 from sim.scenario.loading import load
@@ -23,7 +23,7 @@ from sim.study.execution.resources import check_disk, check_memory
 from sim.study.execution.slurm import check_slurm, run_on_slurm
 from sim.study.folder import StudyFolder, suffix_of
 from sim.study.inputs import Inputs
-from sim.study.pools import clear_pools
+from sim.study.pools import clear_shared
 from sim.study.reference import reference_of, study_of, weights_in
 from sim.study.run import Options, Run
 from sim.study.sharing import sharing
@@ -70,6 +70,7 @@ def run(
         return results
     notes += [] if out or folder.path.exists() else folder.earlier_studies()
     with folder.claimed(inputs.remarks):
+        clear_shared_work(folder.root)  # that of a command which was killed
         notes += folder.mend()
         runs = folder.runs(study.base.repeats)
         pending = [run for run in runs if not run.result.exists()]
@@ -87,9 +88,9 @@ def run(
         if ready and slurm:
             failures = run_on_slurm(ready, options, study.base.slurm, folder.path / "slurm")
         elif ready:
-            with sharing(ready, folder.root / ".shared") as planned:
+            with sharing(ready, folder.root) as planned:
                 failures = run_locally(planned, options, jobs, quiet)
-        clear_pools(runs, [run for run in runs if not run.result.exists()])
+        clear_shared(runs, [run for run in runs if not run.result.exists()])
         lived = time.monotonic()
         from sim.report.pages.report import (
             write_report,  # only now, to leave its memory to the runs

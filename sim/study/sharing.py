@@ -1,6 +1,5 @@
 """Find the runs that share a life, and the days up to which they are one and the same."""
 
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.fingerprints import digest
+from sim.results.runs import SHARED, clear_shared_work
 from sim.scenario.schema import Scenario
 from sim.scenario.unused import has_plugins
 from sim.shared_work import SharedWork
@@ -18,7 +18,7 @@ WORLD = {"seed", "fixed", "people", "ties", "routines", "schedule", "protocol", 
 
 
 @contextmanager
-def sharing(runs: list[Run], folder: Path) -> Iterator[list[Run]]:
+def sharing(runs: list[Run], root: Path) -> Iterator[list[Run]]:
     """The runs with what each shares. Those of one life come together, so few files pile up."""
     lives = defaultdict(list)
     for run in runs:
@@ -26,14 +26,13 @@ def sharing(runs: list[Run], folder: Path) -> Iterator[list[Run]]:
         lives[digest([run.repeat, run.inputs, world])].append(run)
     planned = []
     for name, own in lives.items():
-        shared = SharedWork(folder / name if own[1:] else None)
+        shared = SharedWork(root / SHARED / name if own[1:] else None)
         pairs = zip(own, branch_points([run.variant.scenario for run in own]), strict=True)
         planned += [replace(run, shared=shared, branches=branches) for run, branches in pairs]
-    shutil.rmtree(folder, ignore_errors=True)  # that of a command which was killed
     try:
         yield planned
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        clear_shared_work(root)
 
 
 def branch_points(scenarios: list[Scenario]) -> list[dict[int, str]]:

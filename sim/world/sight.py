@@ -27,16 +27,18 @@ class Sight(NamedTuple):
         """Frames as they look from so many metres: one distance, or one for each."""
         if self == CLEAR:
             return frames
-        images = frames.astype(np.float32)
-        if self.colour != 1:
-            grey = (images @ LUMA.astype(np.float32))[..., None]
-            images = grey + self.colour * (images - grey)
+        count, side = frames.shape[:2]
+        saturate = self.colour * np.eye(3) + (1 - self.colour) * LUMA
+        pixels = frames.reshape(count, side * side, 3).mT.astype(np.float32, order="C")
+        planes = pixels if self.colour == 1 else saturate.astype(np.float32) @ pixels
+        planes = planes.reshape(count, 3, side, side)
         if self.acuity < ADULT_ACUITY:
             # The cosine transform mirrors a frame at its edges, so nothing wraps around.
-            spectra = fft.dctn(images, axes=(1, 2), norm="ortho", overwrite_x=True)
-            spectra *= self.gain(spectra, distance)[..., None]
-            images = fft.idctn(spectra, axes=(1, 2), norm="ortho", overwrite_x=True)
-        return images.round().clip(0, 255).astype(np.uint8)
+            spectra = transformed(planes, cosines(side))
+            spectra *= self.gain(spectra, distance)[:, None]
+            planes = transformed(spectra, cosines(side).T)
+        planes = planes.round(out=planes).clip(0, 255, out=planes).astype(np.uint8)
+        return np.stack([planes[:, colour] for colour in range(3)], axis=-1)
 
     def gain(self, spectra: np.ndarray, distance: float | np.ndarray) -> np.ndarray:
         """The share that is seen of each component of some frames, as [frames, side, side].
@@ -44,10 +46,10 @@ class Sight(NamedTuple):
         A channel pools an octave of frequencies. Its threshold is taken from
         its contrast, so that of one below threshold nothing is left to be amplified again.
         """
-        count, side = spectra.shape[:2]
+        count, side = len(spectra), spectra.shape[-1]
         cycles, channel_of, members = channels(side)
         sensitivity = self.sensitivity(cycles, np.reshape(distance, (-1, 1)))
-        power = np.einsum("nyxc,nyxc->nyx", spectra, spectra).reshape(count, -1)
+        power = np.einsum("ncyx,ncyx->nyx", spectra, spectra).reshape(count, -1)
         # Each component's squared contrast, as Michelson's is for a grating.
         contrast = 2 * power / power[:, :1].clip(1)
         thresholds = np.sqrt((contrast * sensitivity**2) @ members)
@@ -60,6 +62,17 @@ class Sight(NamedTuple):
         limit = self.acuity * np.degrees(2 * np.arctan(FRAME_WIDTH / 2 / distance))
         room = 1 - cycles / np.asarray(limit, np.float32)
         return np.exp(room * math.log(1 + SENSITIVITY * self.acuity)) * (room > 0)
+
+
+@cache
+def cosines(side: int) -> np.ndarray:
+    """The cosine transform as a matrix, which on small frames is faster than the FFT."""
+    return fft.dct(np.eye(side, dtype=np.float32), axis=0, norm="ortho")
+
+
+def transformed(planes: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Along both rows and columns. Each plane is multiplied alone, so its batch has no effect."""
+    return matrix @ planes @ matrix.T
 
 
 @cache

@@ -18,8 +18,7 @@ class Memories:
     """Its tables have a column for each person met, and then for any others in the brain."""
 
     def __init__(self, brain: Brain, stimuli: Stimuli, observers: Observers, cache: Cache) -> None:
-        self.brain, self.stimuli, self.embed, self.cache = brain, stimuli, observers.embed, cache
-        self.observers = observers
+        self.brain, self.stimuli, self.observers, self.cache = brain, stimuli, observers, cache
         self.infant, self.settings = stimuli.world.infant, stimuli.world.scenario.brain
 
     def new(self, people: Iterable[Vectors]) -> Index:
@@ -43,14 +42,18 @@ class Memories:
             return [numbers.get(person, -1) for person in met]
         found = np.full(len(met), -1)
         if (formed := len(people)) and met:
-            seen = (self.brain.distances(self.embed(self.stimuli.gallery(p), "")) for p in met)
+            seen = (
+                self.brain.distances(self.observers.embed(self.stimuli.gallery(p), "")) for p in met
+            )
             votes = [np.bincount(d.argmin(axis=1), minlength=formed) / len(d) for d in seen]
             rows, columns = linear_sum_assignment(votes, maximize=True)
             found[rows] = columns
         return [*found.tolist(), *sorted(set(range(formed)) - set(found))]
 
     def from_gallery(self, observer: str) -> Index:
-        galleries = (self.embed(self.stimuli.gallery(p), observer) for p in self.stimuli.met)
+        galleries = (
+            self.observers.embed(self.stimuli.gallery(p), observer) for p in self.stimuli.met
+        )
         return self.cache.once(
             ("memory", self.gallery_version), lambda: self.new(galleries), observer
         )
@@ -84,7 +87,7 @@ class Memories:
         groups = None if together is None else tuple(together.tolist())
 
         def measure() -> Vectors:
-            embeddings = self.embed(frames, observer)
+            embeddings = self.observers.embed(frames, observer)
             if together is not None:
                 embeddings = normalize((np.unique(together)[:, None] == together) @ embeddings)
             if observer or rebuilt:
@@ -104,7 +107,7 @@ class Memories:
 
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:
         """[frames, frames]: the cosine, plus 2 if memory gives both one name and less 2 if two."""
-        embeddings = self.embed(frames, observer)
+        embeddings = self.observers.embed(frames, observer)
         if not (tested := self.stimuli.tested):
             return embeddings @ embeddings.T
         distances, threshold = self.distances(frames, observer), self.brain.threshold

@@ -65,8 +65,11 @@ class Observers:
             embeddings = self.embed(lineup.frames, observer)
             return np.array(verdict(embeddings @ embeddings.T, lineup), float)
 
-        key = self.fingerprint(lineup.frames), lineup.people.tolist(), lineup.sittings.tolist()
-        judged = partial(self.with_others, key, judge, observer)
+        def shared() -> np.ndarray:
+            key = self.fingerprint(lineup.frames), lineup.people.tolist(), lineup.sittings.tolist()
+            return self.with_others(key, judge, observer)
+
+        judged = shared if observer else judge
         accuracy, threshold, area, pairs = self.cache.about(lineup, "verify", judged, observer)
         return Verdict(accuracy, threshold, area, int(pairs))
 

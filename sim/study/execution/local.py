@@ -19,7 +19,7 @@ from tqdm.auto import tqdm
 from sim.study.execution.memory_limit import memory_limit
 from sim.study.execution.resources import jobs_on_gpu
 from sim.study.execution.turns import in_turns
-from sim.study.pools import clear_pools
+from sim.study.pools import clear_shared
 from sim.study.run import Options, Run
 
 # glibc would hand each batch's memory back to the system and fault it in again.
@@ -83,7 +83,7 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
                         continue
                     days_over += begun.pop(run.folder).variant.scenario.days
                     failures |= {str(run): cause} if cause else {}
-                    clear_pools([run], [*waiting, *(other for other, _ in busy.values())])
+                    clear_shared([run], [*waiting, *(other for other, _ in busy.values())])
                 done = round(days_over + sum(run.days_done for run in begun.values()), 2)
                 bar.n = max(bar.n, done)
                 bar.update(0)
