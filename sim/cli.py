@@ -86,6 +86,8 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
     for option, which in (("probes", "each NAME or NAME/CONDITION"), ("arms", ""), ("people", "")):
         plot.add_argument(f"--{option}", nargs="+", default=[], metavar="NAME", help=which or None)
     plot.add_argument("--out", type=Path, metavar="DIR", help="for chosen figures; DIR/plots")
+    found["power"].add_argument("folder", type=Path, metavar="DIR", help="a study's folder")
+    found["power"].add_argument("--alpha", type=float, default=0.05, help="two-sided; 0.05")
     prepare = found["prepare"]
     prepare.add_argument("source", type=Path, metavar="SOURCE", help="photos and videos")
     prepare.add_argument("out", type=Path, metavar="OUT", help="a new or empty folder")
@@ -208,6 +210,19 @@ def plot(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def power(arguments: argparse.Namespace) -> int:
+    """Say how many infants a study's looking-time experiments would need."""
+    from sim.report.power import write_power
+    from sim.report.results import open_study
+    from sim.results.about import model_notes
+
+    results = open_study(arguments.folder)
+    for note in model_notes(results.about):
+        print(f"Note: {note}", file=sys.stderr)
+    print(write_power(results, arguments.alpha))
+    return 0
+
+
 def prepare(arguments: argparse.Namespace) -> int:
     """Turn raw photos and videos into aligned crops, or head-camera recordings into tracks."""
     try:
@@ -232,6 +247,7 @@ COMMANDS = {
     "check": check,
     "preview": preview,
     "plot": plot,
+    "power": power,
     "prepare": prepare,
 }
 

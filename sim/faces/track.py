@@ -11,6 +11,7 @@ Array = NDArray[np.float64]
 
 SMOOTHNESS = 0.9  # the correlation of a head's angle between neighbouring frames of a run
 WIDEST_ANGLES = np.array([70, 35, 35])  # degrees; past these a face cannot be aligned
+NEAR_ENOUGH = 10  # degrees between a photo's turn and the one that is asked for
 
 # An expression is a normal variate put through a ramp: it starts at the first value (in SDs)
 # and is full at the second. Caregivers smile at infants often and frown seldom.

@@ -10,6 +10,7 @@ from sim.probes.individuation import Individuation
 from sim.probes.inversion import Inversion
 from sim.probes.lab.rows import Row
 from sim.probes.lfw import Lfw
+from sim.probes.looking.probe import Looking
 from sim.probes.matching import Matching
 from sim.probes.one_encounter import OneEncounter
 from sim.probes.preference import Preference
@@ -30,6 +31,7 @@ __all__ = [
     "Individuation",
     "Inversion",
     "Lfw",
+    "Looking",
     "Matching",
     "OneEncounter",
     "Preference",

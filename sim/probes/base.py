@@ -11,6 +11,7 @@ from models.settings import Settings
 from sim.errors import suggest
 from sim.probes.lab.rows import Row
 from sim.settings.kinds import Kind
+from sim.settings.life import LifeSettings
 from sim.settings.looks import Look, Viewing
 from sim.settings.units import Days, Unit, as_list, exact_days, lower
 
@@ -83,6 +84,14 @@ class Probe(Settings):
 
     def measure(self, lab: "Lab") -> Iterable[Row]:
         raise NotImplementedError
+
+    def mistakes(self, scenario: LifeSettings) -> Iterable[str]:
+        """Why it cannot be run in this life, if so."""
+        return ()
+
+    def describe(self) -> str:
+        """Whole sentences for a report's methods, where its type does not say enough."""
+        return ""
 
     def read_inputs(self, size: int) -> str:
         """Check any files before the study starts, and return a fingerprint of them."""

@@ -38,13 +38,15 @@ class Preference(Probe):
     frames: int = Field(4, ge=2, le=20)
     """Frames of each. The people of the life share as many in all."""
     gain: float = Field(GAIN, gt=0, le=20)
-    """How steeply likeness falls with distance. It is `habituation`'s constant."""
+    """That of the model of looking."""
 
     @property
     def kinds(self) -> list[Kind]:
         return [side.kind for side in (self.of, self.against) if not side.who]
 
     def measure(self, lab: "Lab") -> Iterator[Row]:
+        from sim.probes.looking.visits import among, spontaneous_shares  # slow to import
+
         if not lab.met:
             return
         sides = [self.stimuli(lab, side) for side in (self.of, self.against)]
@@ -56,7 +58,9 @@ class Preference(Probe):
                 np.hstack([self.familiarity(lab, frames, observer) for frames in side.values()])
                 for side in sides
             )
-            shares = first[:, None] / (first[:, None] + second)
+            own, other = (np.vstack([lab.embed(f, observer) for f in s.values()]) for s in sides)
+            apart = among(np.vstack([own, other]))[: len(own), len(own) :]
+            shares = spontaneous_shares(self.gain, np.log(first)[:, None] - np.log(second), apart)
             yield Row.of(shares, observer, shown=shown[0][:, None], other=shown[1])
         yield Row(0.5, shares.size, "chance")
 

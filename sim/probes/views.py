@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Self
 from pydantic import Field, model_validator
 
 from sim.errors import UserError, listing
-from sim.faces.track import WIDEST_ANGLES
+from sim.faces.track import NEAR_ENOUGH, WIDEST_ANGLES
 from sim.probes.profile import FEWEST, Profile, Sitter
 from sim.settings.faces import Faces
 from sim.streams import Stream
 
 if TYPE_CHECKING:
     from sim.faces.stimuli.folders import Posed
-
-NEAR_ENOUGH = 10  # degrees between a photo's turn and the one that is asked for
 
 
 class Views(Profile):

@@ -17,6 +17,7 @@ from sim.settings.units import as_list
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
     from sim.results.brain import TrainedBrain
 
@@ -41,6 +42,12 @@ class Results(StoredResults):
 
         probe = probe or next(iter(self.about["probes"]), "")
         return plot_probe(self.only(arms), probe, condition, as_list(people), ax)
+
+    def power(self, alpha: float = 0.05) -> "DataFrame":
+        """For each `looking` effect and number of infants, as the `power` command writes it."""
+        from sim.report.power import power_table
+
+        return power_table(self, alpha)
 
     @cached_property
     def unfinished(self) -> "Unfinished":

@@ -33,6 +33,7 @@ class StoredResults:
     ties: pd.DataFrame
     events: pd.DataFrame
     runs: pd.DataFrame
+    looking: pd.DataFrame
 
     def brain(
         self,

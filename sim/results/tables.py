@@ -24,11 +24,16 @@ COLUMNS = {
     "ties": ["arm", "repeat", "person", "other", "strength"],
     "events": ["arm", "repeat", "day", "event", "person", "change"],
     "runs": ["arm", "repeat"],
+    "looking": [
+        *("arm", "repeat", "infant", "day", "probe", "phase", "trial"),
+        *("stimulus", "role", "side", "seconds", "trial_seconds", "excluded"),
+    ],
 }
+OPTIONAL = ("looking",)  # it has no file where it has no rows
 # Read as text even if they look like numbers or like NA.
 TEXT = (
     *("arm", "probe", "condition", "person", "place"),
-    *("other", "event", "folder", "changed_on_resume"),
+    *("other", "event", "folder", "changed_on_resume", "stimulus"),
 )
 
 Tables = dict[str, pd.DataFrame]
@@ -89,9 +94,13 @@ def are_current(root: Path, about: dict[str, Any], names: Iterable[str]) -> bool
 
 def read_tables(root: Path, about: dict[str, Any]) -> tuple[Tables, dict[str, Any]]:
     """The tables of every finished run, and run.json as it would be with them."""
-    files = {name: root / f"{name}.csv" for name in COLUMNS}
+    absent = [name for name in OPTIONAL if f"{name}.csv" not in about.get("checksums", {})]
+    files = {name: root / f"{name}.csv" for name in COLUMNS if name not in absent}
+    empty = {
+        name: parse(text, about) for name, text in as_texts({}, about).items() if name in absent
+    }
     if are_current(root, about, (file.name for file in files.values())):
-        return {name: parse(file, about) for name, file in files.items()}, about
+        return empty | {name: parse(file, about) for name, file in files.items()}, about
     has_tables = files["results"].exists() and "finished" in about
     try:
         texts, _, facts = gather(root, about)
@@ -100,7 +109,7 @@ def read_tables(root: Path, about: dict[str, Any]) -> tuple[Tables, dict[str, An
     except Damaged:
         if not has_tables or "checksums" in about or not are_current(root, about, ()):
             raise
-    return without_results(files, about), about
+    return empty | without_results(files, about), about
 
 
 def without_results(files: dict[str, Path], about: dict[str, Any]) -> Tables:
@@ -134,7 +143,9 @@ def write_tables(root: Path) -> list[str]:
     about = read_about(root)
     texts, trials, facts = gather(root, about)
     contents: dict[str, Callable[[], Iterable[bytes]]] = {
-        f"{name}.csv": partial(map, str.encode, [text]) for name, text in texts.items()
+        f"{name}.csv": partial(map, str.encode, [text])
+        for name, text in texts.items()
+        if name not in OPTIONAL or text.count("\n") > 1
     }
     for folder, files in trials.items():
         check_files(folder, files)

@@ -44,14 +44,16 @@ def mistakes(scenario: Scenario) -> Iterator[Finding]:
     for name, probe in scenario.probes.items():
         if probe.every == "step" and not scenario.protocol:
             yield ("probes", name, "every"), "only a `protocol` has steps. Give an age, as 2 weeks"
+        yield from ((("probes", name), cause) for cause in probe.mistakes(scenario))
     yield from beyond_photos(scenario) if scenario.faces.photos else ()
     paths: list[tuple[Key, object]] = [(("faces", key), value) for key, value in scenario.faces]
     if scenario.faces.labels and not scenario.faces.photos:
         yield ("faces", "labels"), "these describe photos. Add `photos` and their folder"
     paths += [(("reference", key), value) for key, value in scenario.reference or ()]
-    paths += [
-        (("probes", n, k), value) for n, probe in scenario.probes.items() for k, value in probe
-    ]
+    for name, probe in scenario.probes.items():
+        for setting, value in probe:
+            paths += [(("probes", name, setting), value)]
+            paths += [(("probes", name, setting, "path"), getattr(value, "path", None))]
     for key, path in paths:
         if isinstance(path, Path) and not path.exists():
             yield key, f"there is nothing at {path}. A relative path starts at whatever names it"

@@ -116,6 +116,7 @@ def anchored(key: Key, value: Any, folder: Path) -> Any:
             | ["sample", *_, "file"]
             | [*_, "reference", "weights"]
             | [*_, "probes", _, "path" | "pairs"]
+            | [*_, "probes", _, "stimuli" | "against", "path"]
         ):
             if isinstance(value, list):
                 return [anchored(key, item, folder) for item in value]

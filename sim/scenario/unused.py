@@ -16,7 +16,7 @@ from models.settings import (
     ReplaySettings,
     sections_of,
 )
-from sim.probes import Headcam, OneEncounter, Preference, Reconstruction
+from sim.probes import Headcam, Looking, OneEncounter, Preference, Reconstruction
 from sim.probes.base import READABLE
 from sim.probes.profile import Profile
 from sim.scenario.checks import never_met
@@ -254,6 +254,8 @@ def people(scenario: Scenario) -> Rules:
         named |= {other for _, p in entries for key in KIN for other in getattr(p, key)}
         tests = (probe for probe in scenario.probes.values() if isinstance(probe, Preference))
         named |= {name for probe in tests for name in probe.of.who + probe.against.who}
+        visits = (probe for probe in scenario.probes.values() if isinstance(probe, Looking))
+        named |= {name for probe in visits for side in probe.sides for name in side.who}
         named = set(scenario.members(named))
         for name in absent if not scenario.faces.photos else ():
             if named.isdisjoint(scenario.members([name])):
@@ -322,10 +324,31 @@ def probes(scenario: Scenario) -> Rules:
         for side in ("of", "against") if isinstance(probe, Preference) else ():
             if getattr(probe, side).who:
                 yield from each((*here, side), ["ancestry", "sex", "ages"], "`who` replaces it")
+        if isinstance(probe, Looking):
+            yield from looking(here, probe, sees_sharply(scenario, probe.vision))
     if "reference" not in read_by_probes(scenario):
         yield ("reference",), "only the probes `views` and `features` compare with a reference"
     if scenario.reference and scenario.reference.weights:
         yield from each("reference", ["scenario", "set"], "`weights` replaces it")
+
+
+def looking(here: Key, probe: Looking, is_sharp: bool) -> Rules:
+    if is_sharp:
+        yield (*here, "size"), "pictures of any size look the same to clear sight"
+    if all(side.who or side.path for side in probe.sides):
+        yield (*here, "people"), "no rendered stranger is shown"
+    if probe.test.identical:
+        yield (*here, "against"), "both test pictures are the same one"
+    if not probe.test.paired:
+        yield (*here, "exclude", "one_side"), "one face is shown at a time"
+        yield (*here, "model", "side_bias"), "one face is shown at a time"
+    if not probe.familiarise:
+        yield (*here, "delay"), "there is no familiarisation"
+    if not (probe.familiarise and probe.familiarise.until):
+        why = "it needs `until: habituated`"
+        keys = ["criterion", "first", "latest", "most_trials", "longest"]
+        yield from each((*here, "familiarise"), keys, why)
+        yield (*here, "exclude", "unhabituated"), why
 
 
 def sees_sharply(scenario: Scenario, vision: object) -> bool:

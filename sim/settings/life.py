@@ -48,6 +48,8 @@ class LifeSettings(Settings):
     """With the repeat's number, it fixes everything that is random."""
     fixed: Annotated[list[Annotated[Chance, AnyCase]], BeforeValidator(as_list)] = []
     """What every repeat takes from the first: faces and tests, days, or starting weights."""
+    cross_sectional: bool = False
+    """Whether lives of another `duration` are other infants, and not the same at another age."""
     people: dict[Name, Person] = {}
     ties: list[Tie] = []
     """[name, name, strength]: the chance that either brings the other to an encounter."""
@@ -129,7 +131,9 @@ class LifeSettings(Settings):
         return self
 
     def stream(self, repeat: int, part: Chance | None = None) -> Stream:
-        return Stream((self.seed, 0 if part in self.fixed else repeat))
+        if part in self.fixed:
+            return Stream((self.seed, 0))
+        return Stream((self.seed, repeat, *[f"{self.days} days"] * self.cross_sectional))
 
     @property
     def brain_in_use(self) -> BrainChoice:

@@ -23,7 +23,7 @@ def sharing(runs: list[Run], root: Path) -> Iterator[list[Run]]:
     lives = defaultdict(list)
     for run in runs:
         world = run.variant.scenario.model_dump(include=WORLD)
-        lives[digest([run.repeat, run.inputs, world])].append(run)
+        lives[digest([run.variant.scenario.stream(run.repeat), run.inputs, world])].append(run)
     planned = []
     for name, own in lives.items():
         shared = SharedWork(root / SHARED / name if own[1:] else None)

@@ -56,7 +56,7 @@ class World(mesa.Model):
             scenario.stream(repeat, part) for part in ("schedule", "faces")
         )
         super().__init__(rng=self.schedule_stream.at("mesa").seed)
-        self.scenario, self.day = scenario, 0
+        self.scenario, self.repeat, self.day = scenario, repeat, 0
         self.network = nx.Graph()
         self.network.add_node(INFANT)
         self.network.update(ties_of(scenario, self.schedule_stream))

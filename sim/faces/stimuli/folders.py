@@ -64,15 +64,31 @@ def key_of(parts: tuple[str, ...], fields: dict[str, str]) -> tuple[str, ...]:
     return fields["person"], *clip, angles + " ".join(parts)
 
 
+def angles_of(key: tuple[str, ...]) -> tuple[str, ...] | None:
+    """The tilt and the pan that a photo's path gives, below its person's folder."""
+    label = " ".join(key[:0:-1])
+    pan, tilt, both = PAN.search(label), TILT.search(label), TILT_AND_PAN.search(key[-1])
+    angles = (tilt[1] if tilt else "0", pan[1]) if pan else both.groups() if both else None
+    return angles or next((("0", t) for view, t in VIEWS.items() if view.search(label)), None)
+
+
+def by_person(root: Path, pictures: Labelled) -> dict[str, list[Posed]]:
+    """As `by_pose`, but a photo that gives no turn is frontal, and a loose one is a person."""
+    for key in pictures:
+        if len(key) == 1 and angles_of(("", *key)):
+            raise UserError(
+                f"{root.joinpath(*key)}: its name has a turn, but it is unclear whom it shows. Put "
+                'each person in a folder, or give a `layout`, as "{person}_*".'
+            )
+    labelled = {key if angles_of(key) else (*key, "front"): own for key, own in pictures.items()}
+    return by_pose(root, labelled)
+
+
 def by_pose(root: Path, pictures: Labelled) -> dict[str, list[Posed]]:
     """Each person's level photos."""
     people: dict[str, list[Posed]] = defaultdict(list)
     for key, frame in pictures.items():
-        label = " ".join(key[:0:-1])
-        pan, tilt, both = PAN.search(label), TILT.search(label), TILT_AND_PAN.search(key[-1])
-        angles = (tilt[1] if tilt else "0", pan[1]) if pan else both.groups() if both else None
-        angles = angles or next((("0", t) for view, t in VIEWS.items() if view.search(label)), None)
-        if not angles or len(key) < 2:
+        if not (angles := angles_of(key)) or len(key) < 2:
             raise UserError(
                 f"{root.joinpath(*key)}: each photo must lie in a person's folder, and have its "
                 "turn in its name, as in ann/pan+30.jpg. Otherwise give the probe a `layout`."

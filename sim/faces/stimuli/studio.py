@@ -14,6 +14,7 @@ from sim.faces.rendered.scene import STUDIO, draw_outfit
 from sim.faces.track import View, film
 from sim.settings.faces import Faces
 from sim.settings.features import Sex
+from sim.settings.kinds import ANYONE, Kind
 from sim.settings.looks import Look
 from sim.settings.people import Person
 from sim.streams import Stream
@@ -24,10 +25,11 @@ EXPRESSION = 0.3  # of what a caregiver shows
 LIGHT_SPREAD = 0.15
 
 
-def sitter(stream: Stream, faces: Faces, sex: Sex) -> Appearance:
-    """A young adult with hair, and without glasses or a beard."""
-    age = int(stream.rng("age").integers(*AGES, endpoint=True))
-    who = stranger(stream, faces.ancestry, Person(sex=sex, age=age, look=Look(glasses=False)))
+def sitter(stream: Stream, faces: Faces, sex: Sex, kind: Kind = ANYONE) -> Appearance:
+    """Somebody with hair, and without glasses or a beard: a young adult, unless `kind` says."""
+    rng, home = stream.rng("age"), [kind.ancestry] if kind.ancestry else faces.ancestry
+    age = rng.uniform(*kind.ages) if kind.ages else int(rng.integers(*AGES, endpoint=True))
+    who = stranger(stream, home, Person(sex=kind.sex or sex, age=age, look=Look(glasses=False)))
     return replace(
         with_spread(who, faces.spread),
         beard="none",

@@ -55,7 +55,8 @@ class Lab:
         self.test, self.strangers = stimuli.test, stimuli.strangers
         self.embed, self.verify, self.pairs = observers.embed, observers.verify, observers.pairs
 
-    def run(self, probe: Test) -> list[Row]:
+    def run(self, probe: Test, name: str = "") -> list[Row]:
+        self.stream = self.world.run_stream.at("probe", name, self.world.day)  # for its own noise
         showing, present = self.showing, self.world.infant.sight
         named = {"present": present, "clear": CLEAR}
         showing.sight = (

@@ -12,6 +12,7 @@ from models.memory.recognition import Index, Memory, is_within
 from sim.probes.lab.cache import Cache
 from sim.probes.lab.observers import Observers
 from sim.probes.lab.stimuli import Stimuli
+from sim.world.gaze import familiarity
 
 
 class Memories:
@@ -104,6 +105,12 @@ class Memories:
 
         key = "distances", rebuilt, in_sigmas, groups, self.gallery_version
         return self.cache.about(frames, key, shared if observer else measure, observer)
+
+    def lasting(self, embeddings: Vectors, observer: str, gain: float) -> np.ndarray:
+        """Each face's familiarity before a visit. The floors come to it having seen nobody."""
+        if observer:
+            return np.ones(len(embeddings))
+        return familiarity(self.brain.distances(embeddings, False), self.brain.exposure, gain)
 
     def likeness(self, frames: Frames, observer: str) -> np.ndarray:
         """[frames, frames]: the cosine, plus 2 if memory gives both one name and less 2 if two."""

@@ -1,7 +1,7 @@
 """What a probe measures."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ class Row(NamedTuple):
     condition: str = ""
     person: str = ""
     trials: Trials | Callable[[], Trials] | None = None  # a function, where they are costly
+    looks: Sequence[dict[str, Any]] = ()  # rows for looking.csv
 
     @classmethod
     def of(

@@ -12,7 +12,7 @@ from scipy.linalg import orthogonal_procrustes
 
 from sim.report.figures.people import around_infant, of_run, ties_among
 from sim.report.figures.style import MARKERS, CaptionedFigure, Legend, add_legend, colour, panels
-from sim.report.text.answer import age
+from sim.report.text.sentences import age
 from sim.results.stored import StoredResults
 
 MOST_LIVES = 6

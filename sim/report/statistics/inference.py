@@ -27,7 +27,7 @@ def holm(p: np.ndarray) -> np.ndarray:
     return corrected
 
 
-def t_test(difference: float, error: float, freedom: int) -> tuple[float, float]:
+def t_test(difference: float, error: float, freedom: float) -> tuple[float, float]:
     """t and its two-sided p. Without any spread, as at ceiling, there is no test to make."""
     t = difference / error if error > NOTHING else np.nan
     return t, 2 * stats.t.sf(abs(t), freedom)
@@ -54,7 +54,8 @@ def contrast(first: np.ndarray, second: np.ndarray) -> dict[str, float]:
 def contrasts(results: StoredResults) -> pd.DataFrame:
     """Each two arms on each probe's main figure, each day. A day's contrasts are one family."""
     found = []
-    for probe in results.about["probes"]:
+    # Arms share the noise of a `looking` visit, which no two real groups of infants do.
+    for probe in (p for p in results.about["probes"] if p not in results.probes_of("looking")):
         for _, rows in results.measure(probe).groupby(["point", "day"], sort=False):
             wide = rows.pivot(index="repeat", columns="arm", values="value")
             where = {"probe": probe, **rows.iloc[0][[*results.swept, "day"]].to_dict()}

@@ -10,18 +10,11 @@ from sim.errors import listing
 from sim.probes.base import FLOORS, condition, probe_and_condition
 from sim.report.statistics.cells import by_cell, with_series
 from sim.report.statistics.inference import last_day
-from sim.report.text.sentences import contrast_words, relation_words
+from sim.report.text.sentences import age, contrast_words, relation_words
 from sim.report.text.summary import estimate
 from sim.results.stored import StoredResults
-from sim.settings.units import MONTH
 
 MOST_NAMED = 6  # variants; of more, only the lowest and the highest are
-
-
-def age(day: float) -> str:
-    return (
-        f"day {day:.0f}" if day < 30 else f"{round(day / MONTH, 1):g} month" + "s" * bool(day > 31)
-    )
 
 
 def answer(results: StoredResults, tables: dict[str, pd.DataFrame]) -> Iterator[str]:

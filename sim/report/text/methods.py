@@ -120,7 +120,14 @@ def tests(results: StoredResults) -> Iterator[str]:
             f"The tests were {listing(named)}. No test frame was one that the infant had seen, and "
             "accuracies are set beside those of raw pixels and of the untrained network."
         )
+    runs = results.labelled(results.runs)
+    for probe in results.about["probes"]:
+        if (column := f"probes.{probe}.description") in runs:
+            rows = sentences_in(runs, column)
+            yield f"The test '{probe}' went as follows."
+            for _, place in rows.groupby(rows.groupby(level=0).cumcount()):
+                yield from by_variant(runs, place)
     if results.runs["repeat"].nunique() > 1:
         yield "Intervals are 95% t intervals over repeats."
-        if len(results.arms) > 1:
+        if len(results.arms) > 1 and len(results.probes_of("looking")) < len(ages):
             yield "Arms were compared by paired t tests, with Holm's correction within each day."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.results.stored import StoredResults
+from sim.settings.units import MONTH
 
 ALPHA = 0.05
 FEW_ARMS = 4  # with more, only the contrasts with the first arm are put into words
@@ -159,3 +160,9 @@ def materials(results: StoredResults) -> Iterator[str]:
 def span(values: pd.Series) -> str:
     low, high = (int(values.min()), int(values.max())) if len(values) else (0, 0)
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def age(day: float) -> str:
+    return (
+        f"day {day:.0f}" if day < 30 else f"{round(day / MONTH, 1):g} month" + "s" * bool(day > 31)
+    )

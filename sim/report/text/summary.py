@@ -5,6 +5,7 @@ import pandas as pd
 from sim.probes.base import FLOORS, HUMAN
 from sim.report.statistics.cells import by_cell
 from sim.report.statistics.inference import interval, last_day
+from sim.report.text.looking import test_sentences
 from sim.report.text.sentences import assumptions, span
 from sim.results.about import model_notes
 from sim.results.stored import StoredResults
@@ -115,4 +116,6 @@ def summary_text(results: StoredResults) -> str:
             "",
             *(f"{block.to_string()}\n" for block in blocks(table)),
         ]
+    if said := list(test_sentences(results)):
+        lines += ["Looking, against chance (0.5):", *said, ""]
     return "\n".join([*lines, *assumptions(results), f"Report: {results.folder / 'report.html'}"])

@@ -154,6 +154,8 @@ def finish(
     asked = run.variant.drawn | run.variant.swept
     row |= {f"{key}.used": row[key] for key in asked if key in record.MAY_DIFFER_IN_USE}
     tables = record.tables(life) | {"runs": [row | run.variant.drawn]}
+    infant = "v{variant}r{repeat}".format_map(run.stamp)  # one column that tells all runs apart
+    tables["looking"] = [{"infant": infant} | look for look in tables["looking"]]
     result = {"machines": machines, "files": files, "tables": tables}
     write_text(run.result, json.dumps(run.stamp | result))
 

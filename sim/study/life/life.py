@@ -68,6 +68,7 @@ class Life:
         self.moment_days: set[int] = set()
         self.moments: dict[str, torch.Tensor] = {}
         self.rows: list[list[Any]] = []
+        self.looks: list[dict[str, Any]] = []
         self.distinct: set[int] = set()
         self.seconds: dict[str, float] = dict.fromkeys(("seeing", "sleeping", "probing"), 0.0)
 
@@ -86,12 +87,13 @@ class Life:
         day, met = self.world.day, len(self.world.infant.face_minutes)
         with self.timing("probing"):
             for name, probe in self.scenario.probes.items():
-                rows = self.lab.run(probe) if day in self.timetable[name] else []
+                rows = self.lab.run(probe, name) if day in self.timetable[name] else []
                 if rows and probe.trials and self.keep_trials:
                     self.keep_trials(day, name, rows)
                 for row in rows:
                     measured = [row.condition, row.person, float(row.value), int(row.n)]
                     self.rows.append([day, met, name, *measured])
+                    self.looks += [{"day": day, "probe": name} | look for look in row.looks]
             if day in self.moment_days:
                 self.moments |= {k: torch.from_numpy(v) for k, v in moment(self.lab).items()}
         if day in self.scenario.save_brains and self.keep_brain:
@@ -111,6 +113,7 @@ class Life:
             "world": self.world.state_dict(),
             "brain": self.brain.state_dict(),
             "rows": self.rows,
+            "looks": self.looks,
             "moments": self.moments,
             "distinct": torch.from_numpy(np.fromiter(self.distinct, np.int64)),
             "seconds": self.seconds,
@@ -120,4 +123,4 @@ class Life:
         self.world.load_state_dict(state["world"])
         self.brain.load_state_dict(state["brain"])
         self.rows, self.moments, self.seconds = state["rows"], state["moments"], state["seconds"]
-        self.distinct = set(state["distinct"].tolist())
+        self.looks, self.distinct = state["looks"], set(state["distinct"].tolist())

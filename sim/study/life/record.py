@@ -21,7 +21,7 @@ MAY_DIFFER_IN_USE = (
 
 def tables(life: Life) -> dict[str, Table]:
     results = [dict(zip(COLUMNS["results"][2:], row, strict=True)) for row in life.rows]
-    return {"results": results} | world_tables(life.world, life.faces)
+    return {"results": results, "looking": life.looks} | world_tables(life.world, life.faces)
 
 
 def summary(life: Life) -> dict[str, Any]:
@@ -43,6 +43,11 @@ def summary(life: Life) -> dict[str, Any]:
         **dict(dotted({key: settings[key] for key in SETTINGS if key in settings})),
         **({"schedule.scale": scenario.schedule.scale} if scenario.schedule else {}),
         "behaviour.description": describe_behaviour(scenario),
+        **{
+            f"probes.{n}.description": said
+            for n, p in scenario.probes.items()
+            if (said := as_text(p.describe()))
+        },
         "brain.description": as_text(brain.describe()),
     }
 

@@ -1,0 +1,1 @@
+"""Looking-time experiments: their design, their stimuli, and the model of looking."""
