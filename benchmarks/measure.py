@@ -43,7 +43,7 @@ def command(label: str, *words: object, most: float = 0, status: int = 0) -> Non
     show(label, cost_of(sys.executable, SIMULATE, *words, status=status).seconds, "s", most=most)
 
 
-def study_by_command(*words: object) -> tuple[Cost, "sim.Results"]:
+def study_by_command(*words: object) -> tuple[Cost, sim.Results]:
     with tempfile.TemporaryDirectory() as out:
         return cost_of(sys.executable, SIMULATE, *words, "--out", out), sim.open_study(out)
 

@@ -10,7 +10,7 @@ import sim
 BASE = ["seed=7", "duration=50", "probes.verification={every: null, people: 20}"]
 
 
-def study(*settings: str, jobs: int = 1) -> tuple[Cost, "sim.Results"]:
+def study(*settings: str, jobs: int = 1) -> tuple[Cost, sim.Results]:
     return study_by_command("small_family", "--jobs", jobs, "--set", *BASE, *settings)
 
 

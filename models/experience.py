@@ -21,7 +21,7 @@ class Track(NamedTuple):
     person: str | None = None  # None unless the brain is told
     is_held: bool = True  # in memory until the next sleep, which it is unless memory is frozen
 
-    def part(self, start: float, end: float) -> "Track":
+    def part(self, start: float, end: float) -> Track:
         """What is seen between two shares of its time."""
         first, last = (round(share * len(self.frames)) for share in (start, end))
         return self._replace(frames=self.frames[first:last], minutes=(end - start) * self.minutes)

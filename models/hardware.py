@@ -22,7 +22,7 @@ class Hardware:
     bfloat16: bool
 
     @classmethod
-    def find(cls, name: str = "auto", precision: str | None = None) -> "Hardware":
+    def find(cls, name: str = "auto", precision: str | None = None) -> Hardware:
         """A device, in the given precision or its fastest. Raises ValueError if that cannot be."""
         device = choose_device(name)
         if device.type == "cuda":

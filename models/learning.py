@@ -1,14 +1,12 @@
 """What a way of learning can do about earlier days, and how a user adds one."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
+lazy from torch import Tensor, nn
 
 from models.experience import Night
 from models.parts import Part
-
-if TYPE_CHECKING:
-    from torch import Tensor, nn
 
 
 class Learning(Part):
@@ -21,27 +19,27 @@ class Learning(Part):
     adjusts_updates: ClassVar[bool] = False  # whether `adjust` is called
     keeps_all: ClassVar[bool] = False  # so that the day's frames are drawn from it too
 
-    def learn(self, today: "dict[int, Tensor]", night: Night, rng: np.random.Generator) -> None:
+    def learn(self, today: dict[int, Tensor], night: Night, rng: np.random.Generator) -> None:
         """Train any network of its own on the day's frames, unless `autoencoder` is frozen."""
 
-    def keep(self, today: "dict[int, Tensor]", rng: np.random.Generator) -> None:
+    def keep(self, today: dict[int, Tensor], rng: np.random.Generator) -> None:
         """Store what it retains of them, unless `memory` is frozen."""
 
     def knows(self) -> list[int]:
         """The numbers that it can recall."""
         return []
 
-    def recall(self, people: np.ndarray, rng: np.random.Generator) -> "Tensor":
+    def recall(self, people: np.ndarray, rng: np.random.Generator) -> Tensor:
         """One uint8 frame for each of some known numbers, which are sorted."""
         raise NotImplementedError
 
     def forget(self, person: int) -> None:
         """Drop all that it keeps under a number."""
 
-    def adjust(self, network: "nn.Module") -> None:
+    def adjust(self, network: nn.Module) -> None:
         """Change the embedder's gradients, between the backward pass and the step."""
 
-    def end_night(self, network: "nn.Module") -> None:
+    def end_night(self, network: nn.Module) -> None:
         """Called after the embedder's last update of a night."""
 
     @property

@@ -4,11 +4,13 @@ from itertools import chain, repeat
 from typing import Any, ClassVar
 
 import numpy as np
+lazy import torch
 
 from models.experience import Setup
 from models.registry import Kind, is_users, register
 from models.settings import BrainSettings
 from models.settings import Settings as Section
+lazy from models.hardware import load_optimiser
 
 PLAIN = bool | int | float | str | bytes | None
 CONTAINERS = {"list": list, "tuple": tuple, "set": set}
@@ -57,8 +59,6 @@ class Part:
 
 def saved(value: Any, where: str) -> tuple[str, Any]:
     """A value's kind, and what a checkpoint can hold of it. Opening one must run no code."""
-    import torch
-
     if hasattr(value, "state_dict"):
         return "stateful", value.state_dict()
     if isinstance(value, np.ndarray | np.generic):
@@ -83,10 +83,6 @@ def saved(value: Any, where: str) -> tuple[str, Any]:
 
 def restored(state: tuple[str, Any], now: Any, device: Any) -> Any:
     """What has its own state, and any parameter, is filled in place: an optimiser may hold it."""
-    import torch
-
-    from models.hardware import load_optimiser
-
     match state:
         case "stateful", own if isinstance(now, torch.optim.Optimizer):
             load_optimiser(now, own)

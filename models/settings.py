@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from functools import cache, partial
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -30,8 +30,6 @@ class Settings(BaseModel):
         use_attribute_docstrings=True,
     )
 
-
-Model = TypeVar("Model", bound=Settings)
 
 BUILT_IN_PARTS = ("learning", "sampling", "embedder", "autoencoder", "replay")
 # The key that chooses each kind of part which may have settings of its own.
@@ -63,7 +61,9 @@ def sections_of(*kinds: Kind) -> dict[str, tuple[Kind, type[Settings]]]:
 
 
 @cache
-def with_sections(model: type[Model], *sections: tuple[str, type[Settings]]) -> type[Model]:
+def with_sections[Model: Settings](
+    model: type[Model], *sections: tuple[str, type[Settings]]
+) -> type[Model]:
     for name in dict(sections).keys() & model.model_fields:
         raise ValueError(f"a part with settings cannot be named '{name}', which is a key here")
     fields: dict[str, Any] = {name: (own, Field(default={})) for name, own in sections}

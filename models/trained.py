@@ -42,7 +42,7 @@ class TrainedEmbedder:
     @classmethod
     def of_state_dict(
         cls, saved: dict[str, Any], backbone: str, size: int, hardware: Hardware
-    ) -> "TrainedEmbedder":
+    ) -> TrainedEmbedder:
         """From a backbone's own state dict, also as DataParallel and training scripts save it."""
         weights = saved.get("state_dict", saved)
         weights = {name.replace("module.", ""): value for name, value in weights.items()}

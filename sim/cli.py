@@ -6,16 +6,27 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.errors import UserError
 from sim.plugins import load_plugin
 from sim.prepare import SEARCH
 from sim.study import CHECKPOINT_EVERY
 from sim.version import __version__
-
-if TYPE_CHECKING:
-    from sim.scenario.expansion import Study
+lazy from sim.report.figures.plotting import write_plots
+lazy from sim.report.pages.report import write_report
+lazy from sim.report.power import write_power
+lazy from sim.report.results import open_study, reopen, write_unfinished
+lazy from sim.report.text.summary import summary_text
+lazy from sim.results.about import model_notes
+lazy from sim.scenario.bundled import bundled
+lazy from sim.scenario.cost import in_words, seconds
+lazy from sim.scenario.expansion import Study
+lazy from sim.scenario.loading import load
+lazy from sim.settings.faces import TRACK_RATE
+lazy from sim.settings.layout import OF_PHOTOS, LayoutWith
+lazy from sim.study import reference, runner
+lazy from sim.study.inputs import Inputs
+lazy from sim.study.preview import write_preview
 
 
 def positive(text: str) -> int:
@@ -25,8 +36,6 @@ def positive(text: str) -> int:
 
 
 def layout(text: str) -> str:
-    from sim.settings.layout import OF_PHOTOS, LayoutWith
-
     try:
         return LayoutWith(OF_PHOTOS)(text)
     except ValueError as error:
@@ -105,9 +114,7 @@ def parsers() -> dict[str, argparse.ArgumentParser]:
     return found
 
 
-def study_of(arguments: argparse.Namespace) -> "Study":
-    from sim.scenario.loading import load
-
+def study_of(arguments: argparse.Namespace) -> Study:
     for file in arguments.plugin:
         load_plugin(file)
     given = {key: getattr(arguments, key) for key in ("seed", "repeats", "precision")}
@@ -118,15 +125,11 @@ def study_of(arguments: argparse.Namespace) -> "Study":
 def run(arguments: argparse.Namespace) -> int:
     """Simulate how an infant learns faces. The same command carries on a stopped study."""
     study = study_of(arguments)
-    from sim.study import runner as conduct
-
     how = {key: getattr(arguments, key) for key in ("jobs", "device", "slurm", "checkpoint_every")}
     try:
-        results, failures = conduct.run(study, arguments.out, **how), ""
-    except conduct.RunsFailed as error:
+        results, failures = runner.run(study, arguments.out, **how), ""
+    except runner.RunsFailed as error:
         results, failures = error.results, str(error)
-    from sim.report.text.summary import summary_text
-
     print(summary_text(results), flush=True)
     if failures:
         print(failures, file=sys.stderr)
@@ -138,9 +141,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def list_scenarios(arguments: argparse.Namespace) -> int:
     """Show the bundled scenarios, and roughly how long each takes."""
-    from sim.scenario.bundled import bundled
-    from sim.scenario.loading import load
-
     print(f"{'':<18}{'on 2 cores':>10}")
     for name, path in bundled().items():
         study = load(path)
@@ -148,11 +148,8 @@ def list_scenarios(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def cost_of(study: "Study") -> str:
+def cost_of(study: Study) -> str:
     """It includes any references that are to be trained, and so checks them too."""
-    from sim.scenario.cost import in_words, seconds
-    from sim.study import reference
-
     named = {repr(own := reference.reference_of(v.scenario)): own for v in study.variants}.values()
     references = [reference.study_of(one) for one in named if one and not one.weights]
     return in_words(sum(map(seconds, [study, *references])))
@@ -161,8 +158,6 @@ def cost_of(study: "Study") -> str:
 def check(arguments: argparse.Namespace) -> int:
     """Look for mistakes in a scenario and in the files that it names, without running it."""
     study = study_of(arguments)
-    from sim.study.inputs import Inputs
-
     cost = cost_of(study)
     for remark in Inputs().read_all(study):
         print(f"Note: {remark}")
@@ -176,8 +171,6 @@ def check(arguments: argparse.Namespace) -> int:
 def preview(arguments: argparse.Namespace) -> int:
     """Show a scenario's people and days, without a brain."""
     study = study_of(arguments)
-    from sim.study.preview import write_preview
-
     file = arguments.out or Path("results") / f"{study.name}-preview.html"
     print(write_preview(study, arguments.arm, file))
     return 0
@@ -185,12 +178,6 @@ def preview(arguments: argparse.Namespace) -> int:
 
 def plot(arguments: argparse.Namespace) -> int:
     """Redraw a study's report from its saved results, or draw chosen figures."""
-    from sim.report.figures.plotting import write_plots
-    from sim.report.pages.report import write_report
-    from sim.report.results import open_study, reopen, write_unfinished
-    from sim.report.text.summary import summary_text
-    from sim.results.about import model_notes
-
     folders = list(dict.fromkeys(arguments.folders))
     choices = arguments.probes, arguments.arms, arguments.people
     if folders[1:] or any(choices) or arguments.out:
@@ -212,10 +199,6 @@ def plot(arguments: argparse.Namespace) -> int:
 
 def power(arguments: argparse.Namespace) -> int:
     """Say how many infants a study's looking-time experiments would need."""
-    from sim.report.power import write_power
-    from sim.report.results import open_study
-    from sim.results.about import model_notes
-
     results = open_study(arguments.folder)
     for note in model_notes(results.about):
         print(f"Note: {note}", file=sys.stderr)
@@ -232,8 +215,6 @@ def prepare(arguments: argparse.Namespace) -> int:
         from sim.prepare.video import Sampling
     except ModuleNotFoundError as error:
         raise UserError(f'prepare needs {error.name}, an extra: pip install ".[prepare]"') from None
-    from sim.settings.faces import TRACK_RATE
-
     sampling = Sampling(arguments.rate or TRACK_RATE, arguments.every)
     how = arguments.detector, arguments.size, sampling, arguments.search
     job = Job(arguments.source, arguments.out, *how)

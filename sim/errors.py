@@ -3,9 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import TypeVar
-
-T = TypeVar("T")
 
 MOST_LISTED = 20
 MOST_MISTAKES = 50
@@ -15,7 +12,7 @@ class UserError(Exception):
     """The message is all that the user needs; the command line prints it and exits with 2."""
 
 
-def gathering(steps: Iterable[Callable[[], T]]) -> list[T]:
+def gathering[T](steps: Iterable[Callable[[], T]]) -> list[T]:
     """What each step returns or, if any fails, all their mistakes at once."""
     done: list[T] = []
     mistakes: dict[str, None] = {}

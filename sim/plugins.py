@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
+from types import CodeType, EllipsisType, FunctionType, LazyImportType, ModuleType, NoneType
 from typing import Any
 
 from sim.errors import UserError
@@ -117,16 +117,24 @@ def parts_of_class(kind: type) -> list[object]:
 
 def parts_of_function(function: FunctionType, home: str) -> list[object]:
     names = sorted(set(names_in(function.__code__)))
-    used = [function.__globals__[name] for name in names if name in function.__globals__]
+    used = list(named_in(function.__globals__, names))
     for thing in used:  # which grows, as in helpers.SCALE
         if isinstance(thing, ModuleType) and is_own(thing.__name__, home):
-            found = (vars(thing)[name] for name in names if name in vars(thing))
+            found = named_in(vars(thing), names)
             used += [each for each in found if not any(each is other for other in used)]
     enclosed = []
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # it is empty
             enclosed.append(cell.cell_contents)
     return [function.__code__, function.__defaults__, function.__kwdefaults__, enclosed, used]
+
+
+def named_in(space: dict[str, Any], names: list[str]) -> Iterator[object]:
+    """A lazy import is carried out, so that its code counts and it can be sent to a worker."""
+    for name in filter(space.__contains__, names):
+        if isinstance(space[name], LazyImportType):
+            space[name] = space[name].resolve()
+        yield space[name]
 
 
 def is_own(module: str | None, home: str) -> bool:

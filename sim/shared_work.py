@@ -22,7 +22,7 @@ class SharedWork:
     folder: Path | None = None
     context: str = ""  # a part of every key
 
-    def within(self, *context: object) -> "SharedWork":
+    def within(self, *context: object) -> SharedWork:
         return SharedWork(self.folder, digest([self.context, context]))
 
     def array(self, key: object, make: Callable[[], np.ndarray]) -> np.ndarray:

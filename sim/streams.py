@@ -17,7 +17,7 @@ class Stream:
 
     key: tuple[str | int, ...]
 
-    def at(self, *more: str | int) -> "Stream":
+    def at(self, *more: str | int) -> Stream:
         return Stream((*self.key, *more))
 
     @property

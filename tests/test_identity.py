@@ -170,3 +170,22 @@ def test_a_folder_says_that_it_is_the_plugin_that_differs(write, tmp_path, capsy
     assert main([*words, "--plugin", str(write(code, "own.py"))]) == 0
     assert main([*words, "--plugin", str(write(code.replace("1}", "2}"), "own.py"))]) == 2
     assert "a study with other plug-in code" in capsys.readouterr().err
+
+
+def test_a_plugin_may_import_its_helpers_lazily(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(write("SCALE = 0.25", "scales.py").parent))
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "scales", raising=False)
+    code = """
+import sim
+lazy import scales
+class Own(sim.Probe):
+    type: str = "own"
+    def measure(self, lab):
+        yield sim.Row(scales.SCALE, 1)
+"""
+    load_plugin(write(code, "own.py"))
+    study = sim.load(write(), ["duration=1", "probes={own: {}}"])
+    assert set(sim.run(study, tmp_path / "out", quiet=True).results["value"]) == {0.25}
+    before, sys.modules["scales"].SCALE = identity(study, []), 2
+    assert identity(study, []) != before

@@ -280,7 +280,7 @@ def test_a_loss_trains_its_own_networks_and_parameters_and_resumes(family):
     whole, stopped, resumed = grown(scenario), born(scenario), born(scenario)
     losses = [life.brain.embedder.loss for life in (whole, stopped)]
     weights = [(loss.head.weight, loss.more["last"][0].weight, loss.gain) for loss in losses]
-    assert not any(map(torch.equal, *weights))
+    assert not any(map(torch.equal, *weights, strict=True))
     assert continued(stopped, resumed).rows == whole.rows
 
 

@@ -58,7 +58,7 @@ def is_past(out, run, day):
     folder = out / "runs" / run / "repeat-0"
     try:
         return float((folder / "progress").read_text()) >= day
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return (folder / "result.json").exists()
 
 

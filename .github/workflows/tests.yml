@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: python -m pip install -e ".[dev]"
       - if: runner.os == 'Linux'
         run: ruff check . && ruff format --check . && mypy && lint-imports

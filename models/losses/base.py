@@ -1,17 +1,17 @@
 """What a loss is given, and how a user adds one."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
+
+lazy import torch
+lazy from torch import Tensor
 
 from models.parts import Part
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
 
 class Batch(NamedTuple):
-    embeddings: "Tensor"  # [frames, numbers], in float32 and not normalised
-    people: "Tensor"  # [frames]: each one's row of `centres`
-    centres: "Tensor"  # [people, numbers]: a vector for each person, which is learnt if it is used
+    embeddings: Tensor  # [frames, numbers], in float32 and not normalised
+    people: Tensor  # [frames]: each one's row of `centres`
+    centres: Tensor  # [people, numbers]: a vector for each person, which is learnt if it is used
 
 
 class Loss(Part):
@@ -23,16 +23,14 @@ class Loss(Part):
     in_pairs: ClassVar[bool] = False
     imprints: ClassVar[bool] = True  # whether a newcomer's centre may start where their frames fall
 
-    def __call__(self, batch: Batch) -> "Tensor":
+    def __call__(self, batch: Batch) -> Tensor:
         raise NotImplementedError
 
     def build(self, dimensions: int) -> None:
         """Make any networks of its own, for embeddings of so many numbers."""
 
-    def new_centres(self, random: "Tensor") -> "Tensor":
+    def new_centres(self, random: Tensor) -> Tensor:
         """Newcomers' centres, from standard normal numbers."""
-        import torch
-
         return torch.nn.functional.normalize(random)
 
     def mistakes(self, batch: Batch) -> Any:

@@ -1,14 +1,12 @@
 """A loss with no names in it: frames that follow each other belong together, and others do not."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
+lazy import torch
+lazy from torch import Tensor
+lazy from torch.nn import functional
 
 from models.losses.base import Batch, Loss
 from models.settings import Settings as Section
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 class TimeContrastive(Loss):
@@ -20,10 +18,7 @@ class TimeContrastive(Loss):
         temperature: float = Field(0.1, gt=0)
         """What cosines are divided by. A lower one gives the most alike rivals more weight."""
 
-    def __call__(self, batch: Batch) -> "Tensor":
-        import torch
-        from torch.nn import functional
-
+    def __call__(self, batch: Batch) -> Tensor:
         vectors, count = functional.normalize(batch.embeddings), len(batch.embeddings)
         logits = (vectors @ vectors.T / self.settings.temperature).fill_diagonal_(-torch.inf)
         partners = torch.arange(count, device=self.device).roll(count // 2)

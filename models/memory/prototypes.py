@@ -19,21 +19,21 @@ class Prototypes(NamedTuple):
     counts: Vectors  # [k]: how many frames each stands for
 
     @classmethod
-    def of(cls, vectors: Vectors) -> "Prototypes":
+    def of(cls, vectors: Vectors) -> Prototypes:
         """Each vector as a cluster of one."""
         return cls(vectors, np.zeros(len(vectors), np.float32), np.ones(len(vectors), np.float32))
 
     @classmethod
-    def mean_of(cls, vectors: Vectors) -> "Prototypes":
+    def mean_of(cls, vectors: Vectors) -> Prototypes:
         """All the vectors as one cluster."""
         sigma = np.sqrt(vectors.var(axis=0).sum(keepdims=True))
         return cls(vectors.mean(axis=0)[None], sigma, np.full(1, len(vectors), np.float32))
 
     @classmethod
-    def join(cls, parts: Iterable["Prototypes"]) -> "Prototypes":
+    def join(cls, parts: Iterable[Prototypes]) -> Prototypes:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, chosen: np.ndarray) -> "Prototypes":
+    def where(self, chosen: np.ndarray) -> Prototypes:
         return Prototypes(*(array[chosen] for array in self))
 
     @property

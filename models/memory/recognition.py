@@ -48,7 +48,7 @@ class Memory:
         new = len(stored.counts)
         if self.settings.average and person in self.people:
             old, room = self.people[person], max(1, self.settings.span - len(embeddings))
-            faded = old._replace(counts=old.counts * min(1, room / old.counts.sum()))
+            faded = old._replace(counts=old.counts * min(1.0, float(room / old.counts.sum())))
             self.people[person] = cluster(Prototypes.join([stored, faded]), self.settings)
             return
         if person in self.people:

@@ -6,6 +6,7 @@ from itertools import chain
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+lazy from torchvision.models import resnet18, vgg16
 
 from models.arrays import LUMA
 from models.registry import users_own
@@ -103,8 +104,6 @@ def built_in(settings: EmbedderSettings, size: int) -> nn.Module:
             *chain(*(block(2 * width, 2 * width, 3, 1) for _ in range(settings.depth - 4))),
             nn.Conv2d(2 * width, settings.patch_numbers(size), 1, bias=False),
         )
-    from torchvision.models import resnet18, vgg16  # a second to import, so only when asked for
-
     if settings.backbone == "resnet18":
         resnet = resnet18(num_classes=settings.dimensions)
         resnet.conv1 = nn.Conv2d(colours, 64, 7, 2, 3, bias=False)

@@ -1,16 +1,12 @@
 """Elastic weight consolidation: weights that have mattered resist change."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
+lazy from torch import Tensor, nn
 
 from models.experience import Setup
 from models.learning import Learning
 from models.settings import BrainSettings
 from models.settings import Settings as Section
-
-if TYPE_CHECKING:
-    from torch import Tensor, nn
 
 
 class Ewc(Learning):
@@ -31,7 +27,7 @@ class Ewc(Learning):
         self.held: dict[str, tuple[Tensor, Tensor]] = {}  # that, and the weight, as of last night
         self.updates = 0
 
-    def adjust(self, network: "nn.Module") -> None:
+    def adjust(self, network: nn.Module) -> None:
         self.updates += 1
         for name, weight in network.named_parameters():
             if (gradient := weight.grad) is not None:
@@ -42,7 +38,7 @@ class Ewc(Learning):
                     importance, anchor = self.held[name]
                     gradient += self.settings.strength * importance * (weight.detach() - anchor)
 
-    def end_night(self, network: "nn.Module") -> None:
+    def end_night(self, network: nn.Module) -> None:
         weights = dict(network.named_parameters())
         self.held = {n: (own, weights[n].detach().clone()) for n, own in self.running.items()}
 

@@ -8,7 +8,7 @@ import numpy as np
 from sim.settings.people import Person
 
 
-def family_tree(people: Mapping[str, "Person"]) -> nx.DiGraph:
+def family_tree(people: Mapping[str, Person]) -> nx.DiGraph:
     """Edges from parent to child. Parents who are implied but not named are tuples.
 
     A look-alike's only edge is from their double, with their resemblance as its `share`.

@@ -39,7 +39,7 @@ class Lineup:
         """Which frames belong to each so many people in turn. Any who are left over have no set."""
         return [self.people // people == n for n in range((self.people.max() + 1) // people)]
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Lineup":
+    def where(self, chosen: NDArray[np.bool_]) -> Lineup:
         return Lineup(self.frames[chosen], self.people[chosen], self.sittings[chosen], self.names)
 
 

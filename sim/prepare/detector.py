@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+lazy from huggingface_hub import hf_hub_download
 
 from sim.errors import UserError
 from sim.faces.photos.align import to_template
@@ -36,8 +37,6 @@ class Face(NamedTuple):
 def model_file(named: Path | None) -> Path:
     if named:
         return named
-    from huggingface_hub import hf_hub_download
-
     try:
         return Path(hf_hub_download(*HUB_MODEL))
     except Exception as error:  # the hub's client has many kinds, and all have one remedy

@@ -50,7 +50,7 @@ class Progress:
     is_done: bool = False
 
     @classmethod
-    def read(cls, file: Path) -> "Progress":
+    def read(cls, file: Path) -> Progress:
         if not file.exists():
             return cls()
         saved = json.loads(file.read_bytes())

@@ -24,7 +24,7 @@ class Sampling(NamedTuple):
     rate: float  # frames a second
     every: int | None = None  # or else one frame in so many
 
-    def takes(self, at: "Position", before: float) -> bool:
+    def takes(self, at: Position, before: float) -> bool:
         """`before` is the time of the frame before."""
         if self.every:
             return at.number % self.every == 0

@@ -1,7 +1,7 @@
 """What every probe has: a type, a timetable, and rows of results."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, PlainValidator, model_validator
 
@@ -14,11 +14,9 @@ from sim.settings.kinds import Kind
 from sim.settings.life import LifeSettings
 from sim.settings.looks import Look, Viewing
 from sim.settings.units import Days, Unit, as_list, exact_days, lower
+lazy from sim.probes.lab.lab import Lab
 
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
-
-PROBES: dict[str, type["Probe"]] = REGISTRY["probe"]
+PROBES: dict[str, type[Probe]] = REGISTRY["probe"]
 FLOORS = ("chance", "pixels", "untrained")
 READABLE = ("memory", "threshold", "reference")  # what a probe may use besides embeddings
 HUMAN = "human"  # the condition of a published value, beside the floors
@@ -82,7 +80,7 @@ class Probe(Settings):
         if not (kind := cls.model_fields["type"]).is_required():
             register("probe", kind.default, cls)
 
-    def measure(self, lab: "Lab") -> Iterable[Row]:
+    def measure(self, lab: Lab) -> Iterable[Row]:
         raise NotImplementedError
 
     def mistakes(self, scenario: LifeSettings) -> Iterable[str]:
@@ -97,7 +95,7 @@ class Probe(Settings):
         """Check any files before the study starts, and return a fingerprint of them."""
         return ""
 
-    def pictures(self, lab: "Lab") -> Frames | None:
+    def pictures(self, lab: Lab) -> Frames | None:
         """A few of its stimuli, for a figure."""
         return None
 

@@ -1,7 +1,6 @@
 """Given a whole encounter, how often does the infant take a stranger for somebody it knows?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -10,9 +9,7 @@ from sim.faces.source import Lineup
 from sim.probes.false_alarms import at_equal_hits
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class EncounterAlarms(OfStrangers):
@@ -27,7 +24,7 @@ class EncounterAlarms(OfStrangers):
     known_encounters: int = Field(12, ge=1, le=500)
     """Test encounters with each known person, or fewer among over 32 people."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         if not lab.tested:
             return
         met = lab.strangers(self.people, 1, self.kind, self.frames)

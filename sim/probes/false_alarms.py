@@ -1,17 +1,16 @@
 """How often does the infant take a stranger for somebody it knows?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
+lazy from scipy.stats import rankdata
 
 from sim.probes.base import condition
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from models.memory.recognition import is_within
+lazy from sim.probes.lab.lab import Lab
 
 HITS = 0.9
 
@@ -28,9 +27,7 @@ class FalseAlarms(OfStrangers):
     known_frames: int | None = Field(None, ge=1, le=5000)
     """Test frames of each known person for the hit rate, as for `recognition`."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
-        from models.memory.recognition import is_within  # it needs torch, which `check` does not
-
+    def measure(self, lab: Lab) -> Iterator[Row]:
         if not lab.tested:
             return
         strangers, shown = self.lineup(lab).frames, self.lineup(lab).shown
@@ -42,7 +39,7 @@ class FalseAlarms(OfStrangers):
             )
             if observer:
                 # False alarms compare only at equal hits, so each floor is given the brain's.
-                threshold = np.quantile(known, hits) if hits < 1 else np.inf
+                threshold = float(np.quantile(known, hits)) if hits < 1 else np.inf
             else:
                 friends = np.repeat(lab.tested, [len(frames) for frames in tests])
                 yield (
@@ -59,8 +56,6 @@ def at_equal_hits(
     known: np.ndarray, strangers: np.ndarray, shown: np.ndarray, name: str, observer: str
 ) -> Iterator[Row]:
     """From distances to memory: the alarms where 90% of known faces pass, and the ROC's area."""
-    from scipy.stats import rankdata  # too slow to import just to check a scenario
-
     # Of faces that tie at the threshold, enough pass to give those hits. With no memory, all tie.
     threshold = np.quantile(known, HITS, method="inverted_cdf")
     tied = (HITS - (known < threshold).mean()) / (known == threshold).mean()

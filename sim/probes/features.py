@@ -9,6 +9,9 @@ from sim.probes.profile import FEWEST, Profile, Sitter
 from sim.settings.faces import Faces
 from sim.settings.features import FEATURE_SETS, FEATURES
 from sim.streams import Stream
+lazy from sim.faces.stimuli.edits import retouched
+lazy from sim.faces.stimuli.folders import EDITS, by_edit, read_labelled
+lazy from sim.faces.stimuli.studio import photograph
 
 TEN = (*FEATURE_SETS["critical"], *FEATURE_SETS["non_critical"])
 
@@ -26,9 +29,6 @@ class Features(Profile):
         return [self.retouch(faces, stream, number) for number in range(1, self.people + 1)]
 
     def retouch(self, faces: Faces, stream: Stream, number: int) -> Sitter:
-        from sim.faces.stimuli.edits import retouched
-        from sim.faces.stimuli.studio import photograph
-
         own = stream.at(number)
         photo, edits = retouched(
             own, faces, self.sex, {s: FEATURE_SETS[s] for s in self.pair_types[1:3]}
@@ -44,8 +44,6 @@ class Features(Profile):
         )
 
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
-        from sim.faces.stimuli.folders import EDITS, by_edit, read_labelled
-
         pictures, fingerprint = read_labelled(path, size, self.layout)
         sitters = []
         for name, own in by_edit(path, pictures).items():

@@ -1,7 +1,6 @@
 """After looking at one stranger, how much is the infant expected to prefer another?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -14,9 +13,8 @@ from sim.probes.strangers import OfStrangers
 from sim.settings.features import ANCESTRIES
 from sim.settings.units import MONTH
 from sim.world.gaze import GAIN
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
+lazy from sim.probes.looking.visits import among, mirrored_shares
 
 # From and to which month, for the infant's own group and for another: Sugden & Marquis (2017).
 INFANTS = {(0, 4.5): (0.573, 0.561), (5, 7.5): (0.592, 0.537), (8, 12): (0.577, 0.528)}
@@ -36,9 +34,7 @@ class Habituation(OfStrangers):
     inverted: bool = False
     """Whether every face is upside down."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
-        from sim.probes.looking.visits import among, mirrored_shares  # slow to import
-
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineup = self.lineup(lab, meeting=1)
         lineup = lab.stimuli.inverted(lineup) if self.inverted else lineup
         procedure = Procedure(familiarise=STANDARD, model=Constants(gain=self.gain))
@@ -68,7 +64,7 @@ class Habituation(OfStrangers):
             found.append(np.column_stack([np.resize(own, VISITS) for own in columns]))
         return np.vstack(found)
 
-    def human(self, lab: "Lab") -> Iterator[Row]:
+    def human(self, lab: Lab) -> Iterator[Row]:
         if self.inverted or self.same_photo:
             return
         world, seen = lab.world, lab.world.infant.face_minutes.items()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -12,9 +12,7 @@ from sim.probes.base import Probe
 from sim.probes.lab.rows import Row, Trials
 from sim.settings.recorded.sightings import UNNAMED, Sighting
 from sim.settings.units import Days
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 ADULTS = (18, 50)  # years; head-camera studies count children and older adults apart
 BOTH_EYES = 35  # degrees of turn within which a face counts as frontal
@@ -28,7 +26,7 @@ class Headcam(Probe):
     window: Annotated[Days, Field(ge=1)] = 28
     """How far back it looks."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         world = lab.world
         days = range(max(0, world.day - self.window), world.day)
         if not days:

@@ -1,16 +1,14 @@
 """Do the people whom the infant has in mind match the people whom it met?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
+lazy from sklearn.metrics import adjusted_rand_score
 
 from sim.probes.base import Probe
 from sim.probes.lab.rows import Row
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Individuation(Probe):
@@ -21,9 +19,7 @@ class Individuation(Probe):
     frames: int | None = Field(None, ge=1, le=5000)
     """Test frames of each person met, as for `recognition`."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
-        from sklearn.metrics import adjusted_rand_score
-
+    def measure(self, lab: Lab) -> Iterator[Row]:
         if not (tested := lab.tested):
             return
         tests = [lab.test(person, self.frames) for person in tested]

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sim.probes.base import condition
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Inversion(OfStrangers):
@@ -18,7 +15,7 @@ class Inversion(OfStrangers):
 
     type: str = "inversion"
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineups = {"upright": self.lineup(lab), "inverted": lab.stimuli.inverted(self.lineup(lab))}
         for observer in lab.observers:
             upright, inverted = (lab.verify(lineup, observer) for lineup in lineups.values())

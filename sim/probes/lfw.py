@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from sim.probes.base import Eyesight, Probe, condition
 from sim.probes.lab.pairs import best_threshold, cross_validated, judged_pairs
 from sim.probes.lab.rows import Row
 from sim.settings.units import as_text, spelling
-
-if TYPE_CHECKING:
-    from sim.faces.stimuli.lfw import Pairs
-    from sim.probes.lab.lab import Lab
+lazy from sim.faces.stimuli.lfw import Pairs, read_lfw
+lazy from sim.probes.lab.lab import Lab
 
 AT_ONCE = 256  # pairs; raw pixels of them all would take a gigabyte
 
@@ -35,15 +32,13 @@ class Lfw(Probe):
     mirror: bool = True
     """Whether a photo's embedding is added to its mirror image's, as is usual on LFW."""
 
-    def read(self, size: int) -> "Pairs":
-        from sim.faces.stimuli.lfw import read_lfw
-
+    def read(self, size: int) -> Pairs:
         return read_lfw(self.path, self.pairs, size)
 
     def read_inputs(self, size: int) -> str:
         return self.read(size).fingerprint
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         key = (self.type, self.path, self.pairs, self.mirror)
         lfw = lab.cache.once(key, partial(self.read, lab.world.scenario.faces.size))
         diet = {spelling(name) for name in lab.faces.real_names}
@@ -67,7 +62,7 @@ class Lfw(Probe):
         yield Row(len(kept) - n, n, "pairs_left_out")
 
     def similarities(
-        self, lab: "Lab", embed: Callable, frames: np.ndarray, pairs: np.ndarray
+        self, lab: Lab, embed: Callable, frames: np.ndarray, pairs: np.ndarray
     ) -> np.ndarray:
         scores = []
         for start in range(0, len(pairs), AT_ONCE):

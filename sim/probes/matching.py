@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from sim.probes.base import condition
 from sim.probes.lab.pairs import pair_trials, verdict
 from sim.probes.lab.rows import Row, Trials
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 Sets = list[tuple[np.ndarray, Lineup]]  # each one's likeness [frames, frames], and its frames
 
@@ -25,12 +22,12 @@ class Matching(OfStrangers):
 
     type: str = "matching"
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineups = lab.stimuli.familiar_and_not(self.people, self.frames, self.kind)
         if "familiar" not in lineups:
             return
         # The best threshold flatters a small set more than a large one, so all sets are as large.
-        size = 1 + min(lineup.people.max() for lineup in lineups.values())
+        size = int(1 + min(lineup.people.max() for lineup in lineups.values()))
         for observer in lab.observers:
             scores = {}
             for name in ("familiar", "unfamiliar"):

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
 
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class OneEncounter(OfStrangers):
@@ -23,10 +20,10 @@ class OneEncounter(OfStrangers):
     choices: int = Field(10, ge=2, le=300)
     """New people to choose among. The strangers are dealt into sets of about so many."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineup = self.lineup(lab, self.meeting)
         people, met = lineup.people, lineup.first_sittings
-        sets = np.array_split(np.unique(people), max(1, (people.max() + 1) // self.choices))
+        sets = np.array_split(np.unique(people), max(1, int(people.max() + 1) // self.choices))
         tests = [np.isin(people, members) & ~met for members in sets]
         n = int((~met).sum())
         for observer in lab.observers:

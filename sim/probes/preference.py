@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -14,9 +13,8 @@ from sim.probes.strangers import Strangers
 from sim.settings.kinds import Kind
 from sim.settings.units import Names
 from sim.world.gaze import GAIN, familiarity
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
+lazy from sim.probes.looking.visits import among, spontaneous_shares
 
 
 class Side(Strangers):
@@ -44,9 +42,7 @@ class Preference(Probe):
     def kinds(self) -> list[Kind]:
         return [side.kind for side in (self.of, self.against) if not side.who]
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
-        from sim.probes.looking.visits import among, spontaneous_shares  # slow to import
-
+    def measure(self, lab: Lab) -> Iterator[Row]:
         if not lab.met:
             return
         sides = [self.stimuli(lab, side) for side in (self.of, self.against)]
@@ -64,7 +60,7 @@ class Preference(Probe):
             yield Row.of(shares, observer, shown=shown[0][:, None], other=shown[1])
         yield Row(0.5, shares.size, "chance")
 
-    def stimuli(self, lab: "Lab", side: Side) -> dict[str, Frames]:
+    def stimuli(self, lab: Lab, side: Side) -> dict[str, Frames]:
         if people := lab.world.scenario.members(side.who):
             each = max(2, self.people * self.frames // len(people))
             tested = (person for person in people if lab.faces.has_sittings(person, 1))
@@ -78,6 +74,6 @@ class Preference(Probe):
             for name in dict.fromkeys(shown)
         }
 
-    def familiarity(self, lab: "Lab", frames: Frames, observer: str) -> np.ndarray:
+    def familiarity(self, lab: Lab, frames: Frames, observer: str) -> np.ndarray:
         distances = lab.memories.distances(frames, observer, in_sigmas=False)
         return familiarity(distances, lab.memories.exposure(observer).tolist(), self.gain)

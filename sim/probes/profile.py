@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import AfterValidator
@@ -19,10 +19,8 @@ from sim.settings.features import Sex
 from sim.settings.layout import OF_STIMULI, LayoutWith
 from sim.settings.units import AnyCase, as_text, spelling
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
-    from sim.probes.lab.observers import Observer
+lazy from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.observers import Observer
 
 FEWEST = 3  # people
 
@@ -72,7 +70,7 @@ class Profile(Probe):
                 f"and has {len(sitters)}."
             )
 
-    def sitters(self, lab: "Lab") -> list[Sitter]:
+    def sitters(self, lab: Lab) -> list[Sitter]:
         faces = lab.world.scenario.faces
         if not self.path:
             how = self.model_dump_json(exclude={"every", "at", "vision", "view", "trials"})
@@ -82,7 +80,7 @@ class Profile(Probe):
         self.check_enough(sitters := [s for s in everyone if spelling(s.name) not in diet])
         return sitters
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         sitters = lab.cache.once(repr(self), partial(self.sitters, lab))
         observers = lab.observers | lab.references | {"pixels": raw_pixels}
         found = {
@@ -108,7 +106,7 @@ class Profile(Probe):
             yield Row(float(np.mean([sitter.facts[fact] for sitter in sitters])), n, fact)
 
     def distances(
-        self, sitters: list[Sitter], lab: "Lab", observer: "Observer"
+        self, sitters: list[Sitter], lab: Lab, observer: Observer
     ) -> dict[str, np.ndarray]:
         """For each pair type and each edit, each person's distance over the largest of a pair."""
 
@@ -135,7 +133,7 @@ class Profile(Probe):
         means = np.array([distances[pair].mean() for pair in self.pair_types])
         return means / max(1e-9, means.sum())
 
-    def pictures(self, lab: "Lab") -> Frames | None:
+    def pictures(self, lab: Lab) -> Frames | None:
         if self.path and not lab.world.scenario.faces.show_photos:
             return None
         first, *_, last = lab.cache.once(repr(self), partial(self.sitters, lab))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -10,9 +9,7 @@ from pydantic import Field
 from sim.probes.base import Probe, condition
 from sim.probes.lab.rows import Row, Trials
 from sim.settings.units import Names
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Recognition(Probe):
@@ -25,7 +22,7 @@ class Recognition(Probe):
     who: Names = []
     """The people or groups to test; all if not given. The choice is still among everyone met."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         known, wanted = lab.met, set(lab.world.scenario.members(self.who))
         people = [person for person in lab.tested if person in wanted or not wanted]
         if not people:

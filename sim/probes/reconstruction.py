@@ -1,7 +1,6 @@
 """How well does the autoencoder copy new frames of the people whom the infant knows?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -9,9 +8,7 @@ from pydantic import Field
 from sim.probes.base import Probe
 from sim.probes.lab.rows import Row
 from sim.probes.recognition import by_person
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Reconstruction(Probe):
@@ -22,7 +19,7 @@ class Reconstruction(Probe):
     frames: int | None = Field(None, ge=1, le=5000)
     """Test frames of each known person, as for `recognition`."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         errors = []
         for person in lab.tested if lab.brain.can_reconstruct else ():
             frames = lab.seen(lab.test(person, self.frames))

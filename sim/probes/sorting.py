@@ -1,17 +1,15 @@
 """Into how many piles does the infant sort a pack of photos of two people?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
+lazy from scipy.cluster.hierarchy import fcluster, linkage
 
 from sim.probes.base import HUMAN, condition
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 # Adults' piles: Campbell & Tanaka (2017) and Jenkins et al. (2011).
 ADULTS = {"": 6.35, "familiar": 2}
@@ -30,7 +28,7 @@ class Sorting(OfStrangers):
     frames: int = Field(20, ge=2, le=100)
     """Photos of each, from different sittings; fewer if the people in `faces.photos` have fewer."""
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineups = lab.stimuli.familiar_and_not(self.people, self.frames, self.kind)
         lineups = {"": lineups.pop("unfamiliar")} | lineups
         for observer in lab.observers:
@@ -49,8 +47,6 @@ class Sorting(OfStrangers):
 
 def sort(likeness: np.ndarray, people: np.ndarray, criterion: float) -> tuple[int, int]:
     """The piles, and how many hold both people. Two piles merge if they are alike on average."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-
     unlikeness = 3 - likeness[np.triu_indices(len(people), 1)].clip(max=3)
     piles = fcluster(linkage(unlikeness, "average"), 3 - min(criterion, 1), "distance")
     return piles.max(), sum(len(set(people[piles == pile])) > 1 for pile in set(piles))

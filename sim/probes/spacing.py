@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -12,9 +11,9 @@ from sim.probes.base import Probe, condition
 from sim.probes.lab.rows import Row
 from sim.settings.faces import Faces
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.faces.stimuli.edits import retouched
+lazy from sim.faces.stimuli.studio import photograph
+lazy from sim.probes.lab.lab import Lab
 
 CHANGES = {
     "": ("eye_distance", "eye_height", "mouth_height"),
@@ -34,13 +33,13 @@ class Spacing(Probe):
     people: int = Field(40, ge=1, le=500)
     """Rendered strangers."""
 
-    def stimuli(self, lab: "Lab") -> Frames:
+    def stimuli(self, lab: Lab) -> Frames:
         faces = lab.world.scenario.faces.model_dump_json()
         return lab.cache.once(
             repr(self), partial(render, self.people, faces, lab.world.face_stream.at(self.type))
         )
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         n = self.people * SAMPLES
         shown = [[f"stranger {number + 1}"] for number in range(self.people)]
         for observer in lab.observers:
@@ -57,9 +56,6 @@ class Spacing(Probe):
 @lru_cache(maxsize=2)  # a worker gives the same stimuli to each arm
 def render(people: int, settings: str, stream: Stream) -> Frames:
     """For each person a photo, its two edits of equal size in pixels, and then the samples."""
-    from sim.faces.stimuli.edits import retouched
-    from sim.faces.stimuli.studio import photograph
-
     faces, frames = Faces.model_validate_json(settings), []
     for own in map(stream.at, range(people)):
         photo, edits = retouched(own, faces, "female", CHANGES)

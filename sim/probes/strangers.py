@@ -1,6 +1,6 @@
 """What the probes of strangers share: who those strangers are."""
 
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -10,9 +10,7 @@ from sim.probes.base import Probe
 from sim.settings.features import Ancestry, Sex
 from sim.settings.kinds import Kind
 from sim.settings.units import AnyCase, Years
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 Age = Annotated[Years, Field(ge=0, le=110)]
 
@@ -46,5 +44,5 @@ class OfStrangers(Strangers, Probe):
     def kinds(self) -> list[Kind]:
         return [self.kind]
 
-    def lineup(self, lab: "Lab", meeting: int = 0) -> Lineup:
+    def lineup(self, lab: Lab, meeting: int = 0) -> Lineup:
         return lab.strangers(self.people, self.frames, self.kind, meeting)

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sim.probes.base import condition
 from sim.probes.lab.rows import Row
 from sim.probes.strangers import OfStrangers
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Verification(OfStrangers):
@@ -17,7 +14,7 @@ class Verification(OfStrangers):
 
     type: str = "verification"
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
+    def measure(self, lab: Lab) -> Iterator[Row]:
         lineup = self.lineup(lab)
         for observer in lab.observers:
             accuracy, _, area, pairs = lab.verify(lineup, observer)

@@ -1,7 +1,7 @@
 """Is a turned face nearer to its owner than somebody else's face in the same pose is?"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -10,9 +10,9 @@ from sim.faces.track import NEAR_ENOUGH, WIDEST_ANGLES
 from sim.probes.profile import FEWEST, Profile, Sitter
 from sim.settings.faces import Faces
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.faces.stimuli.folders import Posed
+lazy from sim.faces.rendered.head import HeadBuilder
+lazy from sim.faces.stimuli.folders import Posed, by_pose, read_labelled
+lazy from sim.faces.stimuli.studio import photograph, sitter
 
 
 class Views(Profile):
@@ -35,9 +35,6 @@ class Views(Profile):
         return self
 
     def render(self, faces: Faces, stream: Stream) -> list[Sitter]:
-        from sim.faces.rendered.head import HeadBuilder
-        from sim.faces.stimuli.studio import photograph, sitter
-
         sitters, turns = [], {"same": 0, "quarter": self.quarter, "half": self.half}
         for number in range(1, self.people + 1):
             own = stream.at(number)
@@ -50,13 +47,11 @@ class Views(Profile):
         return sitters
 
     def read(self, path: Path, size: int) -> tuple[list[Sitter], str]:
-        from sim.faces.stimuli.folders import by_pose, read_labelled
-
         pictures, fingerprint = read_labelled(path, size, self.layout)
         people = by_pose(path, pictures)
         return [self.choose(path / name, photos) for name, photos in people.items()], fingerprint
 
-    def choose(self, folder: Path, photos: list["Posed"]) -> Sitter:
+    def choose(self, folder: Path, photos: list[Posed]) -> Sitter:
         """The first frontal photo, and for each view all that come equally near to its turn."""
         reference = min(photos, key=lambda photo: abs(photo.pan))
         # Another sitting if there is one, so that no pair type shares the reference's light.

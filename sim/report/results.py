@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.axes import Axes
+lazy from pandas import DataFrame
 
 from sim.files import Busy, locked, write_text
 from sim.results.about import Damaged, read_about
@@ -14,18 +16,14 @@ from sim.results.runs import BRAIN, RESULT, SHARED, clear_leftovers, clear_share
 from sim.results.stored import StoredResults
 from sim.results.tables import are_current, as_csv, read_tables, write_tables
 from sim.settings.units import as_list
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
-
-    from sim.results.brain import TrainedBrain
+lazy from sim.report.figures.plotting import plot_probe, write_plots
+lazy from sim.report.power import power_table
+lazy from sim.report.text.summary import summary_text
+lazy from sim.results.brain import TrainedBrain, brain_at_checkpoint
 
 
 class Results(StoredResults):
     def __repr__(self) -> str:
-        from sim.report.text.summary import summary_text
-
         return summary_text(self)
 
     def plot(
@@ -35,22 +33,18 @@ class Results(StoredResults):
         *,
         arms: Sequence[str] = (),
         people: Sequence[str] = (),
-        ax: "Axes | None" = None,
-    ) -> "Axes":
+        ax: Axes | None = None,
+    ) -> Axes:
         """One probe, or the first, against age: for some arms, or some people, or all."""
-        from sim.report.figures.plotting import plot_probe
-
         probe = probe or next(iter(self.about["probes"]), "")
         return plot_probe(self.only(arms), probe, condition, as_list(people), ax)
 
-    def power(self, alpha: float = 0.05) -> "DataFrame":
+    def power(self, alpha: float = 0.05) -> DataFrame:
         """For each `looking` effect and number of infants, as the `power` command writes it."""
-        from sim.report.power import power_table
-
         return power_table(self, alpha)
 
     @cached_property
-    def unfinished(self) -> "Unfinished":
+    def unfinished(self) -> Unfinished:
         """What stopped, failed or running runs had reached, kept apart from the finished ones."""
         return Unfinished(self.folder, self.about, **reached(self.folder, self.about))
 
@@ -63,9 +57,7 @@ class Unfinished(Results):
         lines = [f"{run.variant}, repeat {run.repeat}, had reached day {run.days}." for run in runs]
         return "\n".join(lines) or "No unfinished run has a checkpoint."
 
-    def open_brain(self, file: Path, precision: str) -> "TrainedBrain":
-        from sim.results.brain import brain_at_checkpoint
-
+    def open_brain(self, file: Path, precision: str) -> TrainedBrain:
         if file.name != BRAIN:
             return super().open_brain(file, precision)
         return brain_at_checkpoint(self.folder, file.parent, self.about["study"])
@@ -104,8 +96,6 @@ def reopen(folder: Path) -> tuple[Results, list[str]]:
 
 def write_unfinished(results: Results) -> list[str]:
     """Save and draw what unfinished runs had reached. Returns lines that say so."""
-    from sim.report.figures.plotting import write_plots
-
     if not len((unfinished := results.unfinished).runs):
         return []
     out = results.folder / "unfinished"

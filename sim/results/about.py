@@ -31,7 +31,7 @@ def read_about(folder: Path) -> dict[str, Any]:
         is_whole = is_whole and (
             about["format"] == 1 or about.keys() >= {"model", "settings", "code", "design"}
         )
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         is_newer = is_whole = False
     if is_newer:
         raise UserError(f"{folder}: a newer First Faces wrote this study. Upgrade to open it.")

@@ -5,6 +5,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+lazy import torch
+
 from sim.errors import UserError
 from sim.files import is_whole_archive
 from sim.results.about import Damaged, model_of
@@ -15,11 +17,9 @@ from sim.scenario.reading import read_file
 
 def read_checkpoint(file: Path, study: str) -> dict[str, Any]:
     """Raises Damaged unless it is whole, and was saved by this run of this study."""
-    import torch
-
     try:
         saved = dict(torch.load(file, "cpu", weights_only=True)) if is_whole_archive(file) else {}
-    except (PermissionError, FileNotFoundError, MemoryError):
+    except PermissionError, FileNotFoundError, MemoryError:
         raise
     except Exception:  # torch raises a different kind for each way in which a file can be wrong
         saved = {}

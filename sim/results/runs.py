@@ -52,7 +52,7 @@ def read_result(folder: Path, about: dict[str, Any]) -> dict[str, Any]:
         result = json.loads(file.read_bytes())
         own = run_folder(root, place_of(folder)[0], result["arm"], result["repeat"])
         is_whole = {"swept", "machines"} <= result.keys() and result["tables"]["runs"][0]
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         is_whole = False
     if not is_whole:
         raise Damaged(f"{file}: this file is damaged.", REMAKE)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,7 @@ from sim.results.layouts import LAYOUTS, ByAge
 from sim.results.runs import BRAIN, FACES, REMAKE, brain_file
 from sim.results.tables import COLUMNS
 from sim.settings.units import as_list, exact_days, whole_days
-
-if TYPE_CHECKING:
-    from sim.results.brain import TrainedBrain
+lazy from sim.results.brain import TrainedBrain, saved_brain
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,7 +39,7 @@ class StoredResults:
         repeat: int = 0,
         where: dict | None = None,
         age: str | int | None = None,
-    ) -> "TrainedBrain":
+    ) -> TrainedBrain:
         """One run's brain, on its last day or at an age in `save_brains`.
 
         `where` gives swept values, as in runs.csv.
@@ -71,9 +69,7 @@ class StoredResults:
             )
         return self.open_brain(file, run["precision"])
 
-    def open_brain(self, file: Path, precision: str) -> "TrainedBrain":
-        from sim.results.brain import saved_brain
-
+    def open_brain(self, file: Path, precision: str) -> TrainedBrain:
         return saved_brain(file, precision)
 
     def only(self, arms: Sequence[str]) -> Self:

@@ -47,7 +47,7 @@ class Document:
         if self.duplicates:
             raise UserError("\n".join(self.duplicates))
 
-    def part(self, key: Key) -> "Document":
+    def part(self, key: Key) -> Document:
         data = self.data
         for step in key:
             data = data[step]

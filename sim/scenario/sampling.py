@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
+lazy from scipy.stats import truncnorm
 
 from models.settings import Settings
 from sim.scenario.reading import Document, Origin
@@ -60,8 +61,6 @@ class Source(Settings):
         if self.integers:
             return int(rng.integers(*self.integers, endpoint=True))
         if normal := self.normal:
-            from scipy.stats import truncnorm
-
             ends = [-np.inf if normal.low is None else normal.low]
             ends += [np.inf if normal.high is None else normal.high]
             scores = (np.array(ends) - normal.mean) / normal.sd

@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -13,13 +13,11 @@ from sim.scenario.keys import settings_at
 from sim.scenario.reading import Document, Key
 from sim.scenario.schema import Scenario
 
-Model = TypeVar("Model", bound=BaseModel)
-
 STAND_INS = {"hours": 1, "at": 0}  # for required settings, while the rest is being checked
 ROUNDS = 4
 
 
-def validate(document: Document, model: type[Model], under: Key = ()) -> Model:
+def validate[Model: BaseModel](document: Document, model: type[Model], under: Key = ()) -> Model:
     try:
         return model.model_validate(document.part(under).data if under else document.data)
     except ValidationError as failure:

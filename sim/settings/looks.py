@@ -1,14 +1,12 @@
 """The schema of how a face appears. People, routines, events and probes share it."""
 
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from models.settings import Settings
 from sim.settings.features import Beard, HairStyle
 from sim.settings.units import AnyCase, ByAge, Unit, at_age, by_age, in_units
-
-Changed = TypeVar("Changed", bound=Settings)
 
 
 class Changes(Settings):
@@ -18,7 +16,7 @@ class Changes(Settings):
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self if value is not None}
 
-    def over(self, earlier: Changed) -> Changed:
+    def over[Changed: Settings](self, earlier: Changed) -> Changed:
         return earlier.model_copy(update=given) if (given := self.given) else earlier
 
 

@@ -111,7 +111,7 @@ class StudyFolder:
         else:
             has_same_settings = about["settings"] == self.settings
             has_same_code = about["code"] == own_code(self.study)
-        drawn = map(ne, about.get("drawn_inputs", []), self.drawn_inputs)
+        drawn = map(ne, about.get("drawn_inputs", []), self.drawn_inputs, strict=False)
         if not has_same_settings:
             return "settings"
         if not has_same_code:

@@ -20,6 +20,8 @@ from sim.settings.recorded.sightings import UNNAMED
 from sim.settings.units import spelling
 from sim.study.identity import identity
 from sim.study.reference import reference_of, study_of, weights_fingerprint
+lazy from models.check import check_one_night
+lazy from models.networks.layers import embedder_network
 
 MOST_CASTS = 5
 
@@ -141,8 +143,6 @@ def about_tracks(design: RecordedTracks, library: Library) -> str:
 
 def own_backbone(scenario: Scenario) -> str:
     """The layers of a user's backbone, once it has taken an image of the scenario's size."""
-    from models.networks.layers import embedder_network
-
     settings, size = scenario.brain.embedder, scenario.faces.size
     try:
         return repr(embedder_network(settings, size)[0])
@@ -162,8 +162,6 @@ def try_own_parts(scenario: Scenario) -> None:
         "loss": brain.embedder.loss,
     }
     if own := [f"{kind} '{name}'" for kind, name in named.items() if users_own(kind, name)]:
-        from models.check import check_one_night
-
         try:
             check_one_night(brain, scenario.faces.size)
         except Exception as error:

@@ -1,7 +1,6 @@
 """The identity reference: a well-fed network that the probes of views and features compare with."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.errors import UserError
 from sim.files import checksum
@@ -9,11 +8,9 @@ from sim.results.runs import BRAIN, runs_with
 from sim.scenario.expansion import Study
 from sim.scenario.loading import load
 from sim.scenario.schema import Reference, Scenario
-
-if TYPE_CHECKING:
-    from models.hardware import Hardware
-    from models.interface import Brain
-    from models.trained import TrainedEmbedder
+lazy from models.hardware import Hardware
+lazy from models.interface import Brain
+lazy from models.trained import TrainedEmbedder, open_brain, read
 
 
 def reference_of(scenario: Scenario) -> Reference | None:
@@ -44,17 +41,11 @@ def weights_in(path: Path) -> Path:
 
 
 def weights_fingerprint(reference: Reference, path: Path) -> str:
-    from models.hardware import Hardware
-
     open_reference(reference, path, Hardware.find("cpu"))
     return checksum(weights_in(path))
 
 
-def open_reference(
-    reference: Reference, path: Path, hardware: "Hardware"
-) -> "TrainedEmbedder | Brain":
-    from models.trained import TrainedEmbedder, open_brain, read
-
+def open_reference(reference: Reference, path: Path, hardware: Hardware) -> TrainedEmbedder | Brain:
     file = weights_in(path)
     try:
         saved = read(file)

@@ -27,6 +27,8 @@ from sim.study.pools import clear_shared
 from sim.study.reference import reference_of, study_of, weights_in
 from sim.study.run import Options, Run
 from sim.study.sharing import sharing
+lazy from models.hardware import Hardware
+lazy from sim.report.pages.report import write_report
 
 
 class RunsFailed(Exception):
@@ -92,10 +94,6 @@ def run(
                 failures = run_locally(planned, options, jobs, quiet)
         clear_shared(runs, [run for run in runs if not run.result.exists()])
         lived = time.monotonic()
-        from sim.report.pages.report import (
-            write_report,  # only now, to leave its memory to the runs
-        )
-
         for run_folder in runs_with(RESULT, folder.path):  # Windows may have kept a file in use
             clear_leftovers(run_folder)
         tell(write_tables(folder.path))
@@ -133,8 +131,6 @@ def check_hardware(device: str, study: Study) -> None:
     """Only what might be missing is looked for, as that takes importing torch."""
     wants_bfloat16 = any(variant.scenario.precision == "bfloat16" for variant in study.variants)
     if device not in ("auto", "cpu") or wants_bfloat16:
-        from models.hardware import Hardware
-
         try:
             Hardware.find(device, "bfloat16" if wants_bfloat16 else None)
         except ValueError as error:

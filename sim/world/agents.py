@@ -27,8 +27,8 @@ class WorldState(Protocol):
     network: nx.Graph
     grid: Network
     camera: HeadCamera
-    people: dict[str, "Person"]
-    posts: dict[str, list[list["Person"]]]  # for each routine, who may hold each of its posts
+    people: dict[str, Person]
+    posts: dict[str, list[list[Person]]]  # for each routine, who may hold each of its posts
     encounters: list[Encounter]
 
 
@@ -70,7 +70,7 @@ class Person(FixedAgent):
         self.tie = tie_after(self.tie, at_age(self.responsiveness, self.model.day), looked_at)
         self.model.network.edges[INFANT, self.name]["strength"] = self.tie
 
-    def brings(self, occasion: Stream) -> list["Person"]:
+    def brings(self, occasion: Stream) -> list[Person]:
         """Whom they bring along this time, each by the strength of their tie."""
         world = self.model
         tied = [

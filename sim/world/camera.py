@@ -49,7 +49,7 @@ class Encounter:
         frames = faces.seen(self.person, track, self.occasion, self.look)
         return blurred(frames, self.view.blur), track.distance
 
-    def as_shown_by(self, faces: FaceSource) -> "Encounter":
+    def as_shown_by(self, faces: FaceSource) -> Encounter:
         return self
 
 

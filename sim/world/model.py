@@ -2,10 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from inspect import signature
-from itertools import count
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import mesa
 import networkx as nx
@@ -25,26 +22,11 @@ from sim.world.lent_brain import HistoryDiffers, LentBrain
 from sim.world.responses import looking_by_person
 from sim.world.ties import ties_of
 
-# Mesa 3.5 gives nodes places by springs unless told not to, in time that grows with their square.
-NO_LAYOUT = dict.fromkeys({"layout"} & signature(Network).parameters.keys())
-
-
-class AgentCounters(WeakKeyDictionary):
-    """The next `unique_id` in each model, held only for as long as the model is in use."""
-
-    def __getitem__(self, model: mesa.Model) -> count:
-        return self.setdefault(model, count(1))
-
-
-# Mesa 3.3 keeps these counters in a plain dict, so that no model is ever freed.
-if hasattr(mesa.Agent, "_ids"):
-    mesa.Agent._ids = AgentCounters(mesa.Agent._ids)
-
 
 class World(mesa.Model):
     """An infant among people. By default its brain has no say in the days."""
 
-    # A plain attribute, in place of Mesa 3.5's property for scenarios of its own kind.
+    # A plain attribute, in place of Mesa's property for scenarios of its own kind.
     scenario: LifeSettings = None  # type: ignore[assignment]
     waking_hours = staticmethod(waking_hours)
 
@@ -60,7 +42,8 @@ class World(mesa.Model):
         self.network = nx.Graph()
         self.network.add_node(INFANT)
         self.network.update(ties_of(scenario, self.schedule_stream))
-        self.grid = Network(self.network, random=self.random, **NO_LAYOUT)
+        # By default Mesa places the nodes by springs, in time that grows with their square.
+        self.grid = Network(self.network, random=self.random, layout=None)
         self.infant = Infant(self)
         cast = cast_people(scenario, self.face_stream)
         self.people: dict[str, Person] = {

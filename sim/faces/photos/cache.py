@@ -75,7 +75,7 @@ def read(index: Path, size: int) -> tuple[list[str], Decoded] | None:
         if saved["checksum"] != digest([prints, hashes, checksum(raw)]):
             return None
         frames = np.memmap(raw, np.uint8, "r").reshape(-1, size, size, 3)
-    except (OSError, ValueError, TypeError, KeyError):
+    except OSError, ValueError, TypeError, KeyError:
         return None
     return list(prints), Decoded(np.asarray(frames), list(prints.values()), hashes)
 

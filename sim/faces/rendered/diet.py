@@ -79,7 +79,7 @@ class DietFaces(RenderedFaces):
         return [np.asarray(frames).reshape(shape) for frames in maps]
 
 
-def hand_back(maps: "WeakSet[mmap.mmap]") -> None:
+def hand_back(maps: WeakSet[mmap.mmap]) -> None:
     """Keep letting go of the pages that have been read, for as long as they are mapped.
 
     The system could take them back anyway, but a cluster counts them against a job's memory.

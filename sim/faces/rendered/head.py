@@ -52,7 +52,7 @@ class HeadBuilder:
     does. Otherwise the least change of shape would comb the hair anew and move every pixel.
     """
 
-    def __init__(self, person: Appearance, original: "HeadBuilder | None" = None) -> None:
+    def __init__(self, person: Appearance, original: HeadBuilder | None = None) -> None:
         base, points = mesh.base_head(), shape(person)
         normals = mesh.vertex_normals(points, base.triangles)
         self.person, self.skull = person, Skull(points)
@@ -72,7 +72,7 @@ class HeadBuilder:
         lashes = 0.25 * colours.hair_colour(person, darker=0.3, greyer=0.2)
         sparse = 0.03 if person.sex == "female" else 0.16
         self.pigments[mesh.LASH] = lashes + sparse * colours.skin_colour(person)
-        frame = person.details.rng("frame").choice(FRAME_COLOURS)
+        frame = person.details.rng("frame").choice(np.array(FRAME_COLOURS))
         self.pigments[mesh.FRAME] = colours.linear(*frame)
         self.pigments[mesh.HAIR] = colours.hair_colour(person)
         self.heads: dict[int, Head] = {}

@@ -1,7 +1,7 @@
 """Work things out once: for a life where nothing can change them, and otherwise for a day."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +9,6 @@ from sim.faces.source import Lineup
 from sim.probes.lab.showing import Showing
 from sim.world.model import World
 from sim.world.sight import CLEAR
-
-T = TypeVar("T")
 
 STIMULI = "stimuli"  # in place of an observer, for what is the same to all of them
 
@@ -22,7 +20,7 @@ class Cache:
         self.for_today: dict[Hashable, Any] = {}
         self.kept: dict[int, object] = {}  # the stimuli among those, by their `id`
 
-    def once(self, key: Hashable, make: Callable[[], T], observer: str = STIMULI) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T], observer: str = STIMULI) -> T:
         """Work something out only once: a life if neither brain nor sight affect it, else a day."""
         if self.day != self.world.day:
             self.day, self.for_today = self.world.day, {}
@@ -35,7 +33,7 @@ class Cache:
                 self.keep(store[key])
         return store[key]
 
-    def about(
+    def about[T](
         self, stimuli: object, key: Hashable, make: Callable[[], T], observer: str = STIMULI
     ) -> T:
         """As `once`, for what follows from some stimuli.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from sklearn.metrics import auc, roc_curve
 
 from sim.faces.source import Lineup
 from sim.probes.lab.rows import Trials
@@ -41,8 +42,6 @@ def best_threshold(scores: np.ndarray, same: np.ndarray) -> tuple[float, float, 
 
     Same and different pairs count equally, so that chance is a half however many there are.
     """
-    from sklearn.metrics import auc, roc_curve  # too slow to import just to check a scenario
-
     false, true, thresholds = roc_curve(same, scores, drop_intermediate=False)
     best = int((true - false).argmax())
     return (1 + true[best] - false[best]) / 2, thresholds[best], auc(false, true)

@@ -46,7 +46,7 @@ class Edits(Changes):
     """Show only an oval around the inner face, or only what lies outside it."""
 
     @property
-    def edits(self) -> "Edits":
+    def edits(self) -> Edits:
         return Edits(**{name: getattr(self, name) for name in Edits.model_fields})
 
 
@@ -71,7 +71,7 @@ class Pictures(Edits, Strangers):
         return self
 
     @property
-    def source(self) -> "Pictures":
+    def source(self) -> Pictures:
         """Whose faces they are, without the edits."""
         return self.model_copy(update=dict.fromkeys(Edits.model_fields))
 

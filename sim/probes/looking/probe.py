@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -18,10 +18,9 @@ from sim.settings.life import LifeSettings
 from sim.settings.looks import Viewing
 from sim.settings.units import Unit, in_units
 from sim.world.sight import FRAME_WIDTH
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
-    from sim.probes.looking.stimuli import Face
+lazy from sim.probes.lab.lab import Lab
+lazy from sim.probes.looking.stimuli import Face, faces_of, read_folder
+lazy from sim.probes.looking.visits import among, draw_traits, visit
 
 FURTHER_VISITS = 200  # of infants with the same brain, from which `power` takes the effect
 
@@ -80,8 +79,6 @@ class Looking(Procedure, Probe):
     def read_inputs(self, size: int) -> str:
         if not any(own.path for own in self.sides):
             return ""
-        from sim.probes.looking.stimuli import read_folder
-
         prints = []
         for own, edits in self.showings:
             if own.path:
@@ -92,17 +89,15 @@ class Looking(Procedure, Probe):
                 prints.append(fingerprint)
         return "".join(prints)
 
-    def check_enough(self, pictures: Pictures, faces: list["Face"]) -> None:
+    def check_enough(self, pictures: Pictures, faces: list[Face]) -> None:
         if pictures.path and len(faces) < (least := 1 + self.needs_two_faces):
             raise UserError(
                 f"{pictures.path}: this needs level photos of {least} or more people who are not "
                 f"in the infant's life, and has {len(faces)}."
             )
 
-    def faces(self, lab: "Lab") -> list["Face"]:
+    def faces(self, lab: Lab) -> list[Face]:
         """This infant's two. Over infants, the roles change, then the sides, then the pair."""
-        from sim.probes.looking.stimuli import faces_of
-
         sets, (first, second) = [], self.sides
         for own in self.sides:
             key = self.type, repr(own.source), self.people
@@ -116,7 +111,7 @@ class Looking(Procedure, Probe):
         beside = number if are_matched else number ^ 1
         return [sets[0][number % len(sets[0])], sets[1][beside % len(sets[1])]]
 
-    def shown(self, lab: "Lab") -> tuple[list[str], Frames]:
+    def shown(self, lab: Lab) -> tuple[list[str], Frames]:
         """The names and the pictures: the one studied, the other, and the target."""
         if not (faces := self.faces(lab)):
             return [], np.empty(0, np.uint8)
@@ -128,9 +123,7 @@ class Looking(Procedure, Probe):
         pictures = [face.picture(edits) for face, (_, edits) in three]
         return [face.name for face, _ in three], np.array(pictures)
 
-    def measure(self, lab: "Lab") -> Iterator[Row]:
-        from sim.probes.looking.visits import among, draw_traits, visit
-
+    def measure(self, lab: Lab) -> Iterator[Row]:
         names, frames = self.shown(lab)
         if not names:
             return
@@ -158,7 +151,7 @@ class Looking(Procedure, Probe):
                     yield Row(further.std(ddof=1), len(further), "expected_sd")
         yield from (Row(0.5, 1, condition(name, "chance")) for name in ("", "expected"))
 
-    def pictures(self, lab: "Lab") -> Frames | None:
+    def pictures(self, lab: Lab) -> Frames | None:
         faces = lab.world.scenario.faces
         if any(
             (s.path and not faces.show_photos) or (s.who and not faces.may_be_shown)

@@ -1,7 +1,7 @@
 """An experiment in words for a report's methods, and a visit as rows of looking.csv."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +9,12 @@ from sim.errors import listing
 from sim.probes.lab.showing import PICTURE_DISTANCE
 from sim.probes.looking.design import Constants, Edits, Pictures, Procedure
 from sim.settings.units import as_text
-
-if TYPE_CHECKING:
-    from sim.probes.looking.visits import Visits
+lazy from sim.probes.looking.visits import Visits
 
 CROPS = {"oval": "cropped to an oval", "outer": "cropped to the outer parts", "none": "uncropped"}
 
 
-def looks_of(visits: "Visits", names: list[str]) -> list[dict[str, Any]]:
+def looks_of(visits: Visits, names: list[str]) -> list[dict[str, Any]]:
     """A row for each trial and picture of the first visit. Trials count from 1 in each phase."""
     procedure, rows = visits.procedure, []
     roles = ["familiar", *(("familiar", "novel") if procedure.familiarise else ("other", "target"))]

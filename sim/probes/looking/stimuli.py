@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from models.arrays import Frames
 from sim.errors import UserError, listing
@@ -17,9 +17,7 @@ from sim.probes.looking.design import Edits, Pictures
 from sim.settings.features import SEXES
 from sim.settings.units import spelling
 from sim.streams import Stream
-
-if TYPE_CHECKING:
-    from sim.probes.lab.lab import Lab
+lazy from sim.probes.lab.lab import Lab
 
 
 class Face(NamedTuple):
@@ -30,7 +28,7 @@ class Face(NamedTuple):
         return edited(self.turned(edits.turn or 0), edits.crop, edits.grey, edits.inverted)
 
 
-def faces_of(pictures: Pictures, strangers: int, lab: "Lab") -> list[Face]:
+def faces_of(pictures: Pictures, strangers: int, lab: Lab) -> list[Face]:
     """In the order in which they are paired. Every infant of a study has the same strangers."""
     scenario = lab.world.scenario
     size, studio = scenario.faces.size, Stream((scenario.seed, "looking"))

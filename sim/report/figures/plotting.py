@@ -7,6 +7,7 @@ from pathlib import Path
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
+lazy from matplotlib import pyplot
 
 from sim.errors import UserError, check_arms, suggest
 from sim.probes.base import FLOORS, probe_and_condition
@@ -26,8 +27,6 @@ def plot_probe(
     about = results.about["probes"][probe]
     with mpl.rc_context(SETTINGS):
         if axes is None:
-            from matplotlib import pyplot  # so that a notebook shows it
-
             axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")[1]
         if results.layout.is_a_grid and not people:
             legend = draw_diets(axes, results, probe, condition)

@@ -24,7 +24,7 @@ class Group(NamedTuple):
     excluded: float
 
     @classmethod
-    def of(cls, visits: pd.DataFrame) -> "Group":
+    def of(cls, visits: pd.DataFrame) -> Group:
         means = visits["expected"].dropna()
         variance = means.var() + (visits["expected_sd"] ** 2).mean()
         return cls(means.mean(), interval(means), variance, visits["expected_excluded"].mean())

@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import openpyxl
+
 from sim.errors import UserError
 from sim.files import read_bytes, read_text
 
@@ -77,8 +79,6 @@ def holds_rows(cells: list[str], lines: list[str], delimiter: str) -> bool:
 
 
 def workbook_sheets(path: Path) -> list[Sheet]:
-    import openpyxl  # slow to import, and seldom needed
-
     file = io.BytesIO(read_bytes(path, MOST_BYTES))
     try:
         if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MOST_UNPACKED:

@@ -1,5 +1,6 @@
 """Share a study's runs among this machine's cores."""
 
+import atexit
 import gc
 import os
 import signal
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor, process_executor
 from tqdm.auto import tqdm
 
 from sim.study.execution.memory_limit import memory_limit
@@ -21,9 +22,12 @@ from sim.study.execution.resources import jobs_on_gpu
 from sim.study.execution.turns import in_turns
 from sim.study.pools import clear_shared
 from sim.study.run import Options, Run
+lazy from sim.study.execution.worker import carry_out, first_use
 
 # glibc would hand each batch's memory back to the system and fault it in again.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+# The bytes by which a worker may grow before loky replaces it. One life passes its own default.
+GROWTH = 10**9
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -97,19 +101,17 @@ def run_locally(runs: list[Run], options: Options, jobs: int | None, quiet: bool
 
 def warm_up(device: str) -> float:
     """Import torch, which only workers pay for. Returns the device's own memory."""
+    process_executor._MAX_MEMORY_LEAK_SIZE = GROWTH
     # What is imported lasts for ever, and the garbage collector would look through it many times.
     gc.disable()
-    from sim.study.execution.worker import first_use
-
     memory = first_use(device)
     gc.freeze()
     gc.enable()
+    atexit.register(gc.unfreeze)  # or Triton lists what is frozen as leaks
     return memory
 
 
 def work(run: Run, options: Options) -> str:
-    from sim.study.execution.worker import carry_out
-
     return carry_out(run, options)
 
 

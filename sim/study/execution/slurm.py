@@ -8,6 +8,9 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+lazy import submitit
+lazy from submitit.helpers import DelayedSubmission
+
 from sim.errors import UserError
 from sim.files import write_text
 from sim.scenario.schema import Slurm
@@ -26,8 +29,6 @@ class Job:
             raise RuntimeError(cause)
 
     def checkpoint(self, run: Run, options: Options) -> Any:
-        from submitit.helpers import DelayedSubmission
-
         return DelayedSubmission(self, run, options)
 
 
@@ -68,8 +69,6 @@ def run_on_slurm(runs: list[Run], options: Options, settings: Slurm, logs: Path)
 
 
 def submit(runs: list[Run], options: Options, settings: Slurm, logs: Path) -> None:
-    import submitit
-
     memory = settings.memory or max(run.memory for run in runs) / GB
     project = shlex.quote(str(Path(__file__).parents[3]))
     executor = submitit.SlurmExecutor(logs, max_num_timeout=MOST_REQUEUES)

@@ -28,7 +28,7 @@ from sim.world.model import World
 class WatchedBrain(LentBrain):
     """It stands between the infant and the brain, to count the frames and time the sleep."""
 
-    def __init__(self, life: "Life") -> None:
+    def __init__(self, life: Life) -> None:
         super().__init__(life.brain, life.world.infant.answers)
         self._life = life
 
