@@ -199,6 +199,7 @@ def every_probe(tmp_path_factory):
     pairs = [f"{name} 1 2\n{name} 1 {people[n - 1]} 2\n" for n, name in enumerate(people)]
     (lfw / "pairs.txt").write_text("".join(pairs))
     own = {"lfw": {"path": str(lfw)}, "preference": {"of": {"who": "mum"}}}
+    own["looking"] = {"familiarise": {"until": "habituated"}, "exclude": {"unhabituated": False}}
     few = {"people": 4, "frames": 3, "known_frames": 3}
     found = {}
     for kind, probe in BUILT_IN_PROBES.items():

@@ -13,7 +13,7 @@ import nbformat
 import pandas as pd
 import pytest
 import yaml
-from conftest import ROOT, copy_of, photos
+from conftest import FAMILY, ROOT, copy_of, photos
 from nbclient import NotebookClient
 from yamlcore import CoreLoader
 
@@ -133,3 +133,23 @@ def test_the_python_page_runs_without_a_main_guard(way, tmp_path, monkeypatch):
     assert own.events.query("event == 'winter'")["day"].tolist() == [7, 14] * 2
     visits = own.encounters.query("arm == 'naive' and minutes == 180 and person == 'dad'")
     assert 0 < len(visits) < 6  # he is due on six days
+
+
+@pytest.mark.usefixtures("in_one_process")
+def test_the_second_tutorial_ends_in_a_sample_size(tmp_path, monkeypatch):
+    """From photos that are already prepared, with short lives and a small brain."""
+    page = "docs/sample-size.md"
+    turns = {f"stimuli/{name}/{turn}": 1 for name in "ab" for turn in ("front", "pan+45")}
+    monkeypatch.chdir(photos(tmp_path, turns))
+    (tmp_path / "turned.yaml").write_text(blocks(page, "yaml")[0])
+    short = ["--set", *QUICK, "repeats=2", "sweep.duration=[1, 2]"]
+    for words in commands(page)[1:]:
+        assert main([*words, *(short if words[0].endswith(".yaml") else [])]) == 0
+    assert len(list(tmp_path.glob("results/*/figures/power.pdf"))) == 2
+
+
+def test_the_looking_pages_designs_are_valid(write):
+    text = FAMILY[: FAMILY.index("probes:")] + blocks("docs/looking.md", "yaml")[0]
+    photos(write(text).parent, {"stimuli/ann": 1, "stimuli/bea": 1})
+    study = sim.load(write(text), ["duration=6 months", "vision.acuity=growing"])
+    assert len(study.scenario().probes) == 3 and study.remarks == []

@@ -14,6 +14,8 @@ from sim.cli import main
 from sim.faces.photos.labels import read_labels
 from sim.faces.track import TEST_VIEW
 from sim.probes import Habituation, Inversion, Matching, OneEncounter, Sorting, Spacing
+from sim.probes.looking.design import Procedure
+from sim.probes.looking.visits import among, draw_traits, visit
 from sim.probes.sorting import sort
 from sim.probes.spacing import SAMPLES
 from sim.settings.kinds import ANYONE, Kind
@@ -76,10 +78,13 @@ def test_one_encounter_is_tested_on_other_sittings_and_leaves_memory_alone(famil
     assert not life.brain.memory.people
 
 
-def test_novelty_preference_follows_the_documented_link(family):
-    life, probe = born(family()), Habituation(**FEW, gain=2)
+def test_habituation_is_what_the_model_of_looking_expects(family):
+    life, probe = born(family()), Habituation(people=12, frames=2, gain=2)
     found = values(with_oracle(life, probe.lineup(life.lab, 1)), probe)
-    assert found[""] == pytest.approx(np.exp(2 * 2**0.5) / (np.exp(2 * 2**0.5) + 1))
+    procedure = Procedure(familiarise={"seconds": 20}, model={"gain": 2})
+    rng, apart = np.random.default_rng(1), among(np.eye(2)[[0, 0, 1]])
+    visits = visit(procedure, draw_traits(procedure.model, 4000, rng), apart, np.ones(3), True, rng)
+    assert found[""] == pytest.approx(visits.preference.mean(), abs=0.01) and found[""] > 0.6
     photo = values(life.lab, Habituation(**FEW, same_photo=True))
     assert photo["old_distance/pixels"] == 0 < found["old_distance/pixels"]
     life.lab.observers[""] = lambda frames: np.ones((len(frames), 1), np.float32)

@@ -235,6 +235,7 @@ def test_rule_3_arms_take_the_same_tests_and_repeats_do_not(family):
 # Conditions that are no observer's accuracy, or whose floors equal the infant's by design.
 WITHOUT_FLOORS = {"rebuilt", "hits", "people", "people/truth", "people_left_out", "pairs_left_out"}
 WITHOUT_FLOORS |= {"critical_share", "non_critical_share", "to_pixels", "human", "familiar/human"}
+WITHOUT_FLOORS |= {"excluded", "expected_excluded", "expected_sd"}
 
 
 @pytest.mark.parametrize("kind", [kind for kind in BUILT_IN_PROBES if kind not in NO_OBSERVERS])

@@ -199,6 +199,14 @@ LIVES = {
         ["faces.groups", "faces.labels", "people.mum.sex", "people.mum.ancestry", "people.mum.age"],
     ),
     "protocol of photos": ([*NO_LIFE, *PHOTOS, "protocol={people: 3, frames: 4}"], ["protocol"]),
+    "spontaneous looking": (
+        [*ONLY, "probes.looking={stimuli: {who: mum}, against: {who: dad}}", "vision.acuity=2"],
+        [f"probes.looking.{key}" for key in ("size", "people", "delay", "exclude")],
+    ),
+    "timed looking": (
+        [*ONLY, "probes.looking={familiarise: {seconds: 5}, test: {paired: false}}"],
+        [f"probes.looking.{key}" for key in ("familiarise", "exclude", "model")],
+    ),
     "reference": (
         [*ONLY, "probes.views.people=3", "reference={weights: PLACE/brain 0.pt}"],
         ["reference.weights", "reference.scenario", "reference.set"],
@@ -343,12 +351,38 @@ OTHER_VALUES = {
     "temperature": [1],
     "memory.distance": ["cosine"],
     "matching.people": [6],
+    "looking.people": [2],
+    "looking.size": [0.05],
+    "seconds": [9],
+    "familiarise.until": ["habituated"],
+    "familiarise.first": [1],
+    "criterion": [0.8],
+    "latest": [1],
+    "most_trials": [6],
+    "longest": [4],
+    "pause": [30],
+    "delay": [60],
+    "test.trials": [4],
+    "one_side": [0.55],
+    "least_seconds": [4.9],
+    "glance": [0.5],
+    "lifetime": [20],
+    "model.spread": [0.9],
+    "side_bias": [2],
+    "stimuli.who": [["mum", "dad"]],
+    "stimuli.crop": ["oval"],
+    "against.crop": ["oval"],
+    "test.crop": ["oval"],
+    "stimuli.turn": [30],
+    "against.turn": [30],
+    "test.turn": [30],
 }
 # These are labels, or choose what is written, or have tests of their own in other files.
 NOT_TRIED = {
     *("place", "trials", "show_photos", "save_brains"),
     *("type", "agent", "threads", "precision", "fixed", "path", "reference.backbone"),
     "reference.size",
+    *("cross_sectional", "stimuli.layout", "against.layout"),
 }
 
 
@@ -429,8 +463,8 @@ def outcome(variant, inputs):
     life = Life(variant, 0, hardware, inputs.library(scenario), None, reference)
     run = life.lab.run
 
-    def noting(probe):
-        for row in run(probe):
+    def noting(probe, name):
+        for row in run(probe, name):
             if row.condition.rpartition("/")[2] not in (*FLOORS, HUMAN, "rebuilt"):
                 trials = (row.trials() if callable(row.trials) else row.trials) or {}
                 found.append(

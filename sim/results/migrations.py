@@ -15,6 +15,7 @@ DEFAULTS_OF_FORMAT_1: dict[str, dict[str, object]] = {
     "memory": {"prototype": "medoid", "frames": 16, "span": 64},
     "replay": {"prototypes": 100},
 }
+GAIN_OF_FORMAT_1 = 1.2  # in `habituation` and `preference`
 WORDS = {
     "compact": "compact convolutional",
     "adamw": "AdamW",

@@ -9,10 +9,11 @@ from models.fingerprints import digest
 from models.registry import REGISTRY, Kind, is_users, names, users_own
 from models.settings import BrainSettings
 from sim.plugins import contents
-from sim.results.migrations import DEFAULTS_OF_FORMAT_1
+from sim.results.migrations import DEFAULTS_OF_FORMAT_1, GAIN_OF_FORMAT_1
 from sim.scenario.expansion import Study
 from sim.scenario.meaning import meaning
 from sim.scenario.schema import Scenario
+from sim.world.gaze import GAIN
 
 
 def identity(study: Study, inputs: list[str]) -> str:
@@ -37,7 +38,13 @@ def meaning_in_format_1(scenario: Scenario) -> dict[str, Any]:
         own, present = getattr(scenario.brain, name), getattr(BrainSettings(), name)
         unset = (key for key, value in defaults.items() if getattr(own, key) == value)
         parts[name] = own.model_copy(update={key: getattr(present, key) for key in unset})
-    return meaning(scenario.model_copy(update={"brain": scenario.brain.model_copy(update=parts)}))
+    probes = {
+        name: probe.model_copy(update={"gain": GAIN})
+        for name, probe in scenario.probes.items()
+        if getattr(probe, "gain", None) == GAIN_OF_FORMAT_1
+    }
+    changed = {"brain": scenario.brain.model_copy(update=parts), "probes": scenario.probes | probes}
+    return meaning(scenario.model_copy(update=changed))
 
 
 def own_code(study: Study) -> list[str]:

@@ -25,9 +25,9 @@ class Constants(Settings):
 
     gain: float = Field(GAIN, gt=0, le=20)
     """One over the noise in a judged distance between two embeddings."""
-    glance: Seconds = Field(0.25, ge=0.02, le=5)
+    glance: Seconds = Field(0.16, ge=0.02, le=5)
     """The time that one sample takes."""
-    lifetime: Seconds = Field(120, ge=5, le=1e6)
+    lifetime: Seconds = Field(104, ge=5, le=1e6)
     """The time in which the trace fades to 37%."""
     spread: float = Field(0.3, ge=0, le=1)
     """How much infants differ in `gain` and in `lifetime`, as the SD of their logarithms."""
@@ -108,8 +108,8 @@ class Test(Edits):
 
     trials: int = Field(2, ge=1, le=50)
     """The faces swap sides, or take turns, from each trial to the next."""
-    seconds: Seconds = Field(5, gt=0, le=LONGEST)
-    """The length of a trial, from the infant's first look."""
+    seconds: Seconds | None = Field(None, gt=0, le=LONGEST)
+    """The length of a trial, from the first look: 5, or with one face at a time a cap of 60."""
     paired: bool = True
     """Otherwise one face is shown at a time, until the infant looks away or the time is up."""
     identical: bool = False
@@ -120,6 +120,10 @@ class Test(Edits):
         if not self.paired and self.trials % 2:
             raise ValueError("with one face at a time, `trials` must be even")
         return self
+
+    @property
+    def length(self) -> float:
+        return float(self.seconds or (5 if self.paired else 60))
 
 
 class Exclude(Settings):
@@ -143,7 +147,7 @@ class Procedure(Settings):
 
     @model_validator(mode="after")
     def can_be_passed(self) -> Self:
-        if self.exclude.least_seconds > self.test.seconds:
+        if self.exclude.least_seconds > self.test.length:
             raise ValueError("`exclude.least_seconds` is longer than a test trial. Lower it")
         if self.test.paired and self.test.trials == 1 and self.exclude.one_side < 1:
             raise ValueError("one trial cannot show a side bias. Add `exclude: {one_side: 1}`")

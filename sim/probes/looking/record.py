@@ -91,7 +91,7 @@ def phases(procedure: Procedure) -> Iterator[str]:
     start = f"After a delay of {procedure.delay:g} s, the" if own and procedure.delay else "The"
     yield (
         f"{start} test had {test.trials} trial{'s' * (test.trials > 1)} of "
-        f"{'' if test.paired else 'up to '}{test.seconds:g} s, with {', '.join(details)}. "
+        f"{'' if test.paired else 'up to '}{test.length:g} s, with {', '.join(details)}. "
         f"Trials were {procedure.pause:g} s apart."
     )
 

@@ -69,7 +69,7 @@ def plan_of(procedure: Procedure) -> Plan:
     trials = 0 if not procedure.familiarise else own.most_trials if own.until else 1
     before = float(own.seconds or np.inf), float(own.longest), own.criterion, own.first, own.latest
     waits = float(procedure.pause), float(procedure.delay)
-    return Plan(trials, *before, *waits, test.trials, float(test.seconds), test.paired)
+    return Plan(trials, *before, *waits, test.trials, test.length, test.paired)
 
 
 def among(embeddings: Vectors) -> np.ndarray:
