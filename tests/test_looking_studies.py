@@ -13,6 +13,7 @@ import sim
 from sim.cli import main
 from sim.faces.stimuli.cropping import BACKGROUND
 from sim.report.statistics import power
+from sim.report.text.looking import power_text
 
 TIMED = {"familiarise": {"seconds": 10}}
 
@@ -195,7 +196,7 @@ def test_power_needs_no_life_and_says_whose_effect_it_is(study, capsys, monkeypa
             )
     first = table.iloc[0]  # its spread is that between brains, and that of one visit
     own = study.results.query("arm == @first.arm and day == @first.day")
-    means, sds = (own.loc[own["condition"] == c, "value"] for c in ("expected", "expected_sd")) 
+    means, sds = (own.loc[own["condition"] == c, "value"] for c in ("expected", "expected_sd"))
     assert first["difference"] == pytest.approx(means.mean() - 0.5, abs=1e-5)
     assert first["sd"] ** 2 == pytest.approx(means.var() + (sds**2).mean(), abs=1e-5)
     assert main(["power", str(study.folder), "--alpha", "5"]) == 2
@@ -209,3 +210,11 @@ def test_power_is_refused_where_it_would_mislead(write, tmp_path, capsys, more, 
     results = sim.run(sim.load(write(), ["duration=1", *more]), tmp_path / "out", quiet=True)
     assert (results.folder / "looking.csv").exists() == bool(more)
     assert main(["power", str(results.folder)]) == 2 and words in capsys.readouterr().err
+
+
+def test_an_effect_that_may_be_none_gets_no_sample_size(study):
+    curves = study.power().query("effect == 1").assign(d=0.5, excluded=0.5)
+    curves["power"] = power.power(0.5, curves["infants"], 1, 0.05)
+    clear, unclear = (power_text(study, curves.assign(d_margin=m)) for m in (0.1, 0.6))
+    assert clear.splitlines()[3].split()[-3:] == ["34", "44", "68"]
+    assert unclear.splitlines()[3].split()[-2:] == ["unclear", "unclear"]

@@ -115,7 +115,9 @@ def power_curves(results: StoredResults, curves: pd.DataFrame) -> CaptionedFigur
     for panel, ((groups, probe), rows) in zip(axes, kinds, strict=True):
         for number, (_, own) in enumerate(rows.groupby("effect")):
             name = effect_name(results, own.iloc[0]).removeprefix(f"{probe}, ")
-            panel.plot(own["infants"], own["power"], color=colour(number), label=f" {name}")
+            is_clear = (own["d"].abs() > own["d_margin"]).all()
+            style, label = ("-", f" {name}") if is_clear else ("--", f" {name} (unclear)")
+            panel.plot(own["infants"], own["power"], style, color=colour(number), label=label)
         panel.axhline(power.WANTED[0], color=GREY, ls=":", lw=1.1)
         panel.set(xscale="log", xlim=(4, 500), ylim=(0, 1.02), title=probe, ylabel="Power")
         panel.set_xlabel("Infants" if groups == 1 else "Infants in each group")

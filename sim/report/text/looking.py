@@ -58,9 +58,12 @@ def power_text(results: StoredResults, curves: pd.DataFrame) -> str:
     for _, curve in curves.groupby("effect"):
         line, counts = curve.iloc[0], [power.needed(curve, wanted) for wanted in power.WANTED]
         row = {"": effect_name(results, line), "d": f"{line['d']:.2f} ± {line['d_margin']:.2f}"}
+        is_clear = abs(line["d"]) > line["d_margin"]
         for wanted, count in zip(power.WANTED, counts, strict=True):
-            row[f"n for {wanted:.0%}"] = str(count or f"over {power.INFANTS[-1]}")
-        row["to test"] = str(math.ceil(counts[0] / (1 - line["excluded"]))) if counts[0] else ""
+            size = str(count or f"over {power.INFANTS[-1]}")
+            row[f"n for {wanted:.0%}"] = size if is_clear else "unclear"
+        to_test = math.ceil(counts[0] / (1 - line["excluded"])) if counts[0] and is_clear else ""
+        row["to test"] = str(to_test)
         rows.append(row)
     return "\n".join(
         [
@@ -68,7 +71,8 @@ def power_text(results: StoredResults, curves: pd.DataFrame) -> str:
             pd.DataFrame(rows).set_index("").rename_axis(None).to_string(),
             f"\n'To test' allows for exclusions, at {power.WANTED[0]:.0%} power. Two groups are "
             "taken to be different infants.",
-            "± is the 95% interval of d, which more --repeats would narrow.",
+            "± is the 95% interval of d, which more --repeats would narrow. Where it includes 0, "
+            "the effect is unclear.",
             MODELS_EFFECT,
         ]
     )
