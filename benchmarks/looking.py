@@ -24,7 +24,8 @@ from sim.world.gaze import familiarity
 LEVEL, SPREAD, CURVE = 0.592, 0.074, np.array([15.9, 11.5, 10.5, 8.9, 8.2, 7.8])
 TOLERANCES = 0.01, 0.015, 0.1  # of the level, of the spread, and of each median's logarithm
 FITTED = ("gain", "glance", "lifetime")
-TESTS = {"the same photo": {}, "turned by 35°": {"turn": 35}}
+STANDARD = "the same photo"  # the usual paired comparison, and the only one that is fitted
+TESTS = {STANDARD: {}, "turned by 35°": {"turn": 35}}
 CONTROL = {"identical": True}
 TWENTY, SIX_TRIALS = {"seconds": 20}, {"until": "habituated", "most_trials": 6}
 PLACES, VISITS = 24, 20_000  # in the order of counterbalancing; in each condition
@@ -83,12 +84,12 @@ def fit() -> None:
 
     def errors(logs: np.ndarray) -> np.ndarray:
         model = Constants(**dict(zip(FITTED, np.exp(logs), strict=True)))
-        shares = [kept(visits(cases[name], model, TWENTY)) for name in TESTS]
-        level, spread = np.mean([[own.mean(), own.std()] for own in shares], axis=0)
+        shares = kept(visits(cases[STANDARD], model, TWENTY))
+        level, spread = shares.mean(), shares.std()
         apart = level - LEVEL, spread - SPREAD, np.log(curve(cases["identical"], model) / CURVE)
         return np.hstack([own / most for own, most in zip(apart, TOLERANCES, strict=True)])
 
-    start = np.log([1.2, 0.25, 120])
+    start = np.log([2, 0.2, 100])
     search = {"initial_simplex": start + 0.4 * np.eye(4, 3), "xatol": 0.02, "fatol": 0.1}
     best = optimize.minimize(
         lambda x: np.square(errors(x)).sum(), start, method="Nelder-Mead", options=search
@@ -97,11 +98,14 @@ def fit() -> None:
 
 
 def test() -> None:
-    cases, model = lived(0, 8), Constants()
+    cases, model = lived(1, 8), Constants()
     for name in TESTS:
         shares = kept(visits(cases[name], model, TWENTY))
-        show(f"novelty preference, {name}, in %", 100 * shares.mean(), "", most=64.1, least=54.3)
-        show("  its SD", 100 * shares.std(), "", most=12, least=6)
+        level, spread = ((64.1, 54.6), (12, 6)) if name == STANDARD else ((), ())
+        show(f"novelty preference, {name}", 100 * shares.mean(), "%", *level)
+        show("  its SD", 100 * shares.std(), "", *spread)
+        apart = np.mean([case.distances[0, 1:] for case in cases[name]], axis=0)
+        print("  the distances from the studied face to the old and the new:", apart.round(2))
         for seconds in (1, 2, 5, 10, 15, 30, 60):
             shares = kept(visits(cases[name], model, {"seconds": seconds}))
             show(f"  after {seconds} s", 100 * shares.mean(), "")
