@@ -9,7 +9,7 @@ from models.arrays import Frames, Vectors
 from sim.faces.photos.align import TEMPLATE
 from sim.world.sight import FRAME_WIDTH, blurred
 
-GAIN = 3.7  # how steeply likeness falls with distance; fitted in the model of looking
+GAIN = 1.6  # how steeply likeness falls with distance; fitted in the model of looking
 EYES, MOUTH = TEMPLATE[:2].mean(), TEMPLATE[3:].mean()  # as x + iy in a frame of side 1
 HALF_DETAIL = 0.05  # metres from the point of fixation
 PERIPHERAL_BLUR = 12  # the SD of a Gaussian, in millimetres

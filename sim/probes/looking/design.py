@@ -25,9 +25,9 @@ class Constants(Settings):
 
     gain: float = Field(GAIN, gt=0, le=20)
     """One over the noise in a judged distance between two embeddings."""
-    glance: Seconds = Field(0.16, ge=0.02, le=5)
+    glance: Seconds = Field(0.27, ge=0.02, le=5)
     """The time that one sample takes."""
-    lifetime: Seconds = Field(104, ge=5, le=1e6)
+    lifetime: Seconds = Field(73, ge=5, le=1e6)
     """The time in which the trace fades to 37%."""
     spread: float = Field(0.3, ge=0, le=1)
     """How much infants differ in `gain` and in `lifetime`, as the SD of their logarithms."""
