@@ -29,6 +29,7 @@ TESTS: dict[str, dict[str, object]] = {
     name: {f"probes.{name}.at": 7} for name in PROBES if name != "lfw"
 }
 TESTS["preference"] |= {"probes.preference.of": {"sex": "female"}}
+TESTS["looking"] |= {"probes.looking.familiarise": {"until": "habituated"}}
 
 
 def main() -> None:

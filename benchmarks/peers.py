@@ -1,6 +1,7 @@
 """Our training speed beside that of other code, in one process and on one thread.
 
-pip install avalanche-lib==0.6.0    # it is no dependency of ours
+It needs Avalanche, which docs/speed.md says how to install.
+
 python benchmarks/peers.py
 """
 

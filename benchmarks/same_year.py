@@ -1,7 +1,6 @@
 """The time that we and Avalanche's Replay each need to learn headcam's year equally well.
 
-pip install avalanche-lib==0.6.0    # it is no dependency of ours
-python benchmarks/same_year.py
+python benchmarks/same_year.py    # docs/speed.md says how to install Avalanche
 
 Each side doubles its effort until its mean over the lives reaches the accuracy. Only learning is
 timed, on one thread. Avalanche keeps real frames, and is scored by the better of its own classes
