@@ -110,6 +110,7 @@ def parts_of(thing: Any, home: str) -> Iterable[object]:
 
 def parts_of_class(kind: type) -> list[object]:
     own = {k: v for k, v in vars(kind).items() if k[:2] != "__" or callable(v)}
+    own.pop("__annotate_func__", None)  # it holds the whole class, with its line in the file
     fields = getattr(kind, "model_fields", {}).items()
     defaults = {name: [field.default, field.default_factory] for name, field in fields}
     return [kind.__bases__, dict(sorted(own.items())), defaults]

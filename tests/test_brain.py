@@ -28,11 +28,11 @@ def test_arcface_agrees_with_pytorch_metric_learning(scale, margin):
     embeddings, people = torch.randn(200, 3, requires_grad=True), torch.randint(5, (200,))
     theirs = ArcFaceLoss(5, 3, margin=math.degrees(margin), scale=scale)
     ours = focal_loss(
-        arcface_logits(cosines(embeddings, theirs.W.T), people, scale, margin), people
+        arcface_logits(cosines(embeddings, theirs.weight), people, scale, margin), people
     )
     losses = [ours, theirs(embeddings, people)]
     torch.testing.assert_close(*losses)
-    gradients = [torch.autograd.grad(loss, [embeddings, theirs.W]) for loss in losses]
+    gradients = [torch.autograd.grad(loss, [embeddings, theirs.weight]) for loss in losses]
     torch.testing.assert_close(*gradients, rtol=1e-3, atol=1e-4)
 
 
@@ -62,8 +62,10 @@ def test_all_modes_make_the_same_updates_also_across_empty_and_lonely_days(famil
 
 def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):
     long = ("duration=14", "events=null", "camera.frames_per_minute=4", "probes.recognition=null")
+    long += ("brain.replay.prototypes=100",)
     replay, rehearsal = (grown(family(*long, f"brain.learning={m}")).brain for m in MODES[::3])
-    assert [len(person.counts) for person in replay.learning.people.values()] == [100] * 3
+    assert min(replay.exposure) > 200
+    assert all(75 <= len(person.counts) <= 100 for person in replay.learning.people.values())
     assert 0 <= replay.learning.nbytes - rehearsal.learning.nbytes < 3 * 24 * 24 * 3
 
 

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("in_one_process", "no_report")
 
 @pytest.fixture
 def no_report(monkeypatch):
-    monkeypatch.setattr("sim.report.pages.report.write_report", lambda _: None)
+    monkeypatch.setattr("sim.study.runner.write_report", lambda _: None)
 
 
 @pytest.fixture(scope="module")

@@ -213,7 +213,7 @@ def test_a_damaged_reference_is_remade(swept, tmp_path, monkeypatch, cached):
     for file in cache.rglob("brain.pt") if cached == "no brain" else ():
         file.unlink()
     shutil.rmtree(out / "runs/0-batch/repeat-0")
-    monkeypatch.setattr("sim.report.pages.report.write_report", lambda _: None)
+    monkeypatch.setattr("sim.study.runner.write_report", lambda _: None)
     again = sim.run(out / "scenario.yaml", out, quiet=True)
     pd.testing.assert_frame_equal(again.results, swept.results)
 

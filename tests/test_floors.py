@@ -30,7 +30,7 @@ def studied(folder, text, *overrides):
     (folder / "life.yaml").write_text(text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.study.runner.run_locally", run_here)
-        patch.setattr("sim.report.pages.report.write_report", lambda _: None)
+        patch.setattr("sim.study.runner.write_report", lambda _: None)
         return sim.run(sim.load(folder / "life.yaml", overrides), folder / "out", quiet=True)
 
 

@@ -186,6 +186,6 @@ class Own(sim.Probe):
 """
     load_plugin(write(code, "own.py"))
     study = sim.load(write(), ["duration=1", "probes={own: {}}"])
-    assert set(sim.run(study, tmp_path / "out", quiet=True).results["value"]) == {0.25}
+    assert set(sim.run(study, tmp_path / "out", quiet=True).measure("own")["value"]) == {0.25}
     before, sys.modules["scales"].SCALE = identity(study, []), 2
     assert identity(study, []) != before

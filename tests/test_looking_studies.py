@@ -33,6 +33,7 @@ def test_four_infants_have_each_face_as_the_novel_one_on_each_side(family):
         found.append((first["stimulus"], first["side"]))
     assert sorted(found) == [(f"stranger {n}", side) for n in "1234" for side in ("left", "right")]
     assert {name for name, _ in found[:4]} == {"stranger 1", "stranger 2"}
+    assert shown(family(probe(people=2)), 4)[0] == shown(scenario, 0)[0]
 
 
 def test_edits_reach_the_pictures_that_they_name(family):
@@ -124,7 +125,7 @@ def test_a_cross_sectional_study_has_other_infants_at_each_age(family):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     (file := tmp_path_factory.mktemp("looking") / "life.yaml").write_text(FAMILY)
-    settings = [probe(familiarise={"until": "habituated", "most_trials": 8}, at=[1])]
+    settings = [probe(familiarise={"until": "habituated"}, at=[1])]
     settings += ["duration=2", "events=null", "repeats=8", "probes.recognition=null"]
     settings += ["arms={clear: {}, blurred: {vision.acuity: 0.3}}"]
     with pytest.MonkeyPatch.context() as patch:

@@ -99,7 +99,7 @@ def test_no_run_of_this_model_is_added_to_it(stored, capsys, folder, change):
 @pytest.mark.usefixtures("in_one_process")
 def test_the_same_command_starts_a_folder_of_its_own_and_says_so(stored, monkeypatch, capsys):
     monkeypatch.chdir(stored)
-    monkeypatch.setattr("sim.report.pages.report.write_report", lambda _: None)
+    monkeypatch.setattr("sim.study.runner.write_report", lambda _: None)
     earlier = copy_of(stored / "unfinished", stored / "results/life-a598caf3")
     before, results = contents(earlier), sim.run("life.yaml")
     assert "life-a598caf3 holds this study from version 1" in capsys.readouterr().err

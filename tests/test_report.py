@@ -27,7 +27,7 @@ def test_every_bundled_scenario_runs_when_shortened(name, tmp_path):
         f"probes.{probe}.{key}={count}"
         for probe, settings in base.probes.items()
         for key, count in counts.items()
-        if hasattr(settings, key)
+        if hasattr(settings, key) and settings.type != "looking"  # which shows only two
     ]
     few += ["protocol.frames=4"] if base.protocol else []
     few += ["protocol.people=3"] if base.design.name == "diet" else []
@@ -38,6 +38,7 @@ def test_every_bundled_scenario_runs_when_shortened(name, tmp_path):
     few += ["arms.small flat code.brain.autoencoder.updates=1"] if name == "ablation" else []
     few += ["routines.day care.from=1"] if name == "critical_period" else []
     few += ["routines.grandma.per_week=7"] if name == "video_calls" else []
+    few += ["sweep.duration=[3]"] if name == "kelly2007" else []
     study = sim.load(name, ["duration=3", *SMALL, *few])
     results = sim.run(study, tmp_path, jobs=1, quiet=True)
     assert len(results.runs) == len(study.variants)

@@ -45,7 +45,7 @@ def of_arm(results, table, arm):
 
 @pytest.fixture
 def without_report(monkeypatch):
-    monkeypatch.setattr("sim.report.pages.report.write_report", lambda results: None)
+    monkeypatch.setattr("sim.study.runner.write_report", lambda results: None)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

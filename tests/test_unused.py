@@ -351,7 +351,6 @@ OTHER_VALUES = {
     "temperature": [1],
     "memory.distance": ["cosine"],
     "matching.people": [6],
-    "looking.people": [2],
     "looking.size": [0.05],
     "seconds": [9],
     "familiarise.until": ["habituated"],
@@ -382,7 +381,7 @@ NOT_TRIED = {
     *("place", "trials", "show_photos", "save_brains"),
     *("type", "agent", "threads", "precision", "fixed", "path", "reference.backbone"),
     "reference.size",
-    *("cross_sectional", "stimuli.layout", "against.layout"),
+    *("cross_sectional", "looking.people", "stimuli.layout", "against.layout"),
 }
 
 

@@ -3,9 +3,10 @@
 from typing import Any, ClassVar, NamedTuple
 
 lazy import torch
-lazy from torch import Tensor
 
 from models.parts import Part
+
+type Tensor = torch.Tensor  # as an alias, the fields of Batch do not import torch
 
 
 class Batch(NamedTuple):
