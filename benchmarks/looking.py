@@ -110,11 +110,18 @@ def test() -> None:
             shares = kept(visits(cases[name], model, {"seconds": seconds}))
             show(f"  after {seconds} s", 100 * shares.mean(), "")
     print("median looking in six trials:", curve(cases["identical"], model).round(1))
+    null(cases["identical"])
+
+
+def null(cases: list[Case]) -> None:
+    """One set of 1,000 experiments has a standard error of 0.7 points, so there are ten."""
     for familiarise in (TWENTY, {"until": "habituated"}):
-        found = visits(cases["identical"], model, familiarise, 1000 * PLACES)
+        found = visits(cases, Constants(), familiarise, 10_000 * PLACES)
         shares = np.where(found.excluded == "no", found.preference, np.nan).reshape(-1, PLACES)
         p = stats.ttest_1samp(shares, 0.5, axis=1, nan_policy="omit").pvalue
-        show(f"identical faces, {familiarise}: rejected", 100 * (p < 0.05).mean(), "%", 7, 3)
+        rates = 100 * (p < 0.05).reshape(10, -1).mean(axis=1)
+        show(f"identical faces, {familiarise}: rejected", rates.mean(), "%", 7, 3)
+        print("  in each 1,000:", rates.round(1))
         show("  infants excluded", 100 * np.isnan(shares).mean(), "%")
 
 

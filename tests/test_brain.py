@@ -1,6 +1,5 @@
 """The networks, and learning in sleep."""
 
-import math
 from copy import deepcopy
 
 import numpy as np
@@ -26,7 +25,7 @@ def test_arcface_agrees_with_pytorch_metric_learning(scale, margin):
     torch.manual_seed(0)
     # In three dimensions some angles pass a half turn once the margin is added.
     embeddings, people = torch.randn(200, 3, requires_grad=True), torch.randint(5, (200,))
-    theirs = ArcFaceLoss(5, 3, margin=math.degrees(margin), scale=scale)
+    theirs = ArcFaceLoss(5, 3, margin=margin, scale=scale)
     ours = focal_loss(
         arcface_logits(cosines(embeddings, theirs.weight), people, scale, margin), people
     )
@@ -66,7 +65,9 @@ def test_replay_memory_is_bounded_and_rehearsal_takes_the_same_bytes(family):
     replay, rehearsal = (grown(family(*long, f"brain.learning={m}")).brain for m in MODES[::3])
     assert min(replay.exposure) > 200
     assert all(75 <= len(person.counts) <= 100 for person in replay.learning.people.values())
-    assert 0 <= replay.learning.nbytes - rehearsal.learning.nbytes < 3 * 24 * 24 * 3
+    people = replay.learning.people.values()
+    spare = sum(person.nbytes * (100 / len(person.counts) - 1) for person in people)
+    assert 0 <= replay.learning.nbytes + spare - rehearsal.learning.nbytes < 3 * 24 * 24 * 3
 
 
 @pytest.mark.parametrize(("sampling", "share"), [("equal", 0.5), ("exposure", 0.9)])

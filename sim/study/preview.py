@@ -49,7 +49,7 @@ def live_without_a_brain(study: Study, arm: str | None) -> Preview:
     faces = faces_for(variant, world, Inputs().library(scenario))
     world.infant.faces = faces if scenario.faces.photos else None  # which fix the number of frames
     world.run_model()
-    rows = {name: [] for name in COLUMNS} | world_tables(world, faces)
+    rows = world_tables(world, faces) | {"results": [], "looking": []}
     rows |= {"runs": [{"days": scenario.days}]}
     tables = {
         name: pd.DataFrame(own, columns=None if own else COLUMNS[name]).assign(
