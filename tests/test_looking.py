@@ -48,7 +48,7 @@ def test_identical_faces_reject_the_null_in_3_to_7_percent_of_1000_experiments(d
 def test_novelty_preference_grows_with_the_distance_and_the_time_and_fades_with_a_delay():
     assert mean(apart(0, 0.3)) + 0.02 < mean(apart(0, 0.8)) < mean(apart(0, 1.4)) - 0.02
     assert 0.5 < mean(familiarise={"seconds": 2}) < mean() - 0.03
-    assert mean() - 0.03 > mean(delay="4 minutes") > mean(delay="1 day") + 0.01
+    assert mean() - 0.03 > mean(delay="2 minutes") > mean(delay="1 day") + 0.01
     assert mean(delay="1 day") == pytest.approx(0.5, abs=0.01)
 
 

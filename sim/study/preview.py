@@ -49,8 +49,8 @@ def live_without_a_brain(study: Study, arm: str | None) -> Preview:
     faces = faces_for(variant, world, Inputs().library(scenario))
     world.infant.faces = faces if scenario.faces.photos else None  # which fix the number of frames
     world.run_model()
-    rows = world_tables(world, faces) | {"results": [], "looking": []}
-    rows |= {"runs": [{"days": scenario.days}]}
+    rows = world_tables(world, faces)
+    rows |= {"results": [], "looking": [], "runs": [{"days": scenario.days}]}
     tables = {
         name: pd.DataFrame(own, columns=None if own else COLUMNS[name]).assign(
             arm=variant.arm, repeat=0
