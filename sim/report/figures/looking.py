@@ -1,6 +1,7 @@
 """The figures of looking-time experiments: preferences, habituation and power."""
 
 from collections.abc import Iterator
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -42,16 +43,17 @@ def colours(probes: dict[str, Named]) -> dict[str, str]:
 def preferences(results: StoredResults) -> Iterator[CaptionedFigure]:
     if not (probes := by_probe(results)):
         return
-    width = max(2.6, 0.55 * max(map(len, probes.values())))
+    width = max(2.6, 0.9 * max(map(len, probes.values())))
     (figure, axes), shades = panels(len(probes), width, 3.8, sharey=True), colours(probes)
     pictures = results.pictures(results.runs.iloc[0])
     for panel, (probe, groups) in zip(axes, probes.items(), strict=True):
         for place, (name, rows) in enumerate(groups.items()):
             draw_group(panel, place, rows["preference"].dropna(), shades[name])
         panel.axhline(looking.CHANCE, color=GREY, ls=":", lw=1.1)
-        labels = [f"{name}\nn = {rows['preference'].count()}" for name, rows in groups.items()]
-        slant: dict = {"rotation": 40, "ha": "right"} if max(map(len, groups)) > 10 else {}
-        panel.set_xticks(range(len(groups)), labels, **slant)
+        labels = (
+            f"{fill(name, 11)}\nn = {rows['preference'].count()}" for name, rows in groups.items()
+        )
+        panel.set_xticks(range(len(groups)), list(labels))
         panel.set(xlim=(-0.7, len(groups) - 0.3), ylim=(0, 1))
         is_novelty = (
             results.looking.loc[results.looking["probe"] == probe, "role"] == "novel"
