@@ -64,7 +64,7 @@ def avalanche(days: Days, tests: Tests, seed: int, effort: int) -> tuple[float, 
     """Each day is an experience, and `effort` is its number of epochs."""
     warnings.filterwarnings("ignore")
     from avalanche.benchmarks import benchmark_from_datasets
-    from avalanche.benchmarks.utils import as_classification_dataset
+    from avalanche.benchmarks.utils import _make_taskaware_classification_dataset
     from avalanche.training import Replay
     from avalanche.training.plugins import EvaluationPlugin, ReplayPlugin
     from avalanche.training.storage_policy import ClassBalancedBuffer
@@ -72,9 +72,9 @@ def avalanche(days: Days, tests: Tests, seed: int, effort: int) -> tuple[float, 
     def dataset(tracks: list[Track]) -> Any:
         people = [[*tests].index(str(track.person)) for track in tracks for _ in track.frames]
         frames = torch.from_numpy(np.vstack([track.frames for track in tracks]))
-        data: Any = torch.utils.data.TensorDataset(frames, torch.tensor(people))
-        data.targets = people
-        return as_classification_dataset(data)
+        data = torch.utils.data.TensorDataset(frames, torch.tensor(people))
+        # Its buffer gives each item a task, and the day's items must match.
+        return _make_taskaware_classification_dataset(data, targets=people, task_labels=0)
 
     torch.set_num_threads(1)
     torch.manual_seed(seed)

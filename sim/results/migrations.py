@@ -1,6 +1,6 @@
 """What a folder in format 1 lacks, worked out from what it has. Its files stay as they are."""
 
-import pandas as pd
+lazy import pandas as pd
 
 # The defaults of format 1's brain that have changed since. Its scenario.yaml spells them out.
 DEFAULTS_OF_FORMAT_1: dict[str, dict[str, object]] = {

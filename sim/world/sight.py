@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft, ndimage
+lazy from scipy import fft, ndimage
 
 from models.arrays import LUMA, Frames
 from sim.settings.life import LifeSettings
